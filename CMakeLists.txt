@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.21)
+project(eigenweave VERSION 0.1.0 DESCRIPTION "Spectral embeddings" LANGUAGES C CXX)
+
+option(EIGENWEAVE_IO "Build eigenweave::io and the program" ${PROJECT_IS_TOP_LEVEL})
+option(EIGENWEAVE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(EIGENWEAVE_BLAS "Use BLAS and LAPACK when they are found" ON)
+option(EIGENWEAVE_OPENMP "Use OpenMP when it is found" ON)
+option(EIGENWEAVE_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  set(CMAKE_CXX_EXTENSIONS OFF)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+
+add_subdirectory(src)
+if(EIGENWEAVE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

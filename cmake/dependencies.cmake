@@ -1,0 +1,16 @@
+# No version is asked for: Eigen's version file would reject either 3.4 or 5, and nanoflann misreports its own.
+find_package(Eigen3 REQUIRED NO_MODULE)
+if(Eigen3_VERSION VERSION_LESS 3.4)
+  message(FATAL_ERROR "Eigenweave needs Eigen 3.4 or later, and found ${Eigen3_VERSION}")
+endif()
+find_package(Threads REQUIRED)
+find_package(Spectra REQUIRED)
+find_package(nanoflann REQUIRED)
+find_package(hwy REQUIRED)
+
+if(EIGENWEAVE_OPENMP)
+  find_package(OpenMP COMPONENTS CXX)
+endif()
+if(EIGENWEAVE_BLAS)
+  find_package(LAPACK)
+endif()

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include <eigenweave/core/data.hpp>
+#include <eigenweave/core/error.hpp>
+
+namespace eigenweave {
+
+/// A model as named texts and matrices, which is what a model file stores. Getters throw InvalidInput when an entry is
+/// missing or has another type or shape.
+class Archive {
+ public:
+  using Value = std::variant<std::string, Dense<double>, Dense<float>, Dense<Vertex>, Dense<Index>>;
+  static constexpr Index any_size = -1;
+
+  const std::map<std::string, Value>& entries() const { return entries_; }
+  bool has(const std::string& name) const { return entries_.contains(name); }
+
+  void put(const std::string& name, Value value) { entries_[name] = std::move(value); }
+  void put_number(const std::string& name, double number) { put(name, share(Array<double>(1, 1, number))); }
+  template <class Values>
+  void put_list(const std::string& name, const Values& values) {
+    put(name, share(Array<std::remove_cv_t<typename Values::value_type>>(as_column(values))));
+  }
+  void put_sparse(const std::string& name, const Sparse& sparse);
+  void put_data(const std::string& name, const Data& data);
+  /// Stores a part's entries under "name/".
+  void put_part(const std::string& name, const Archive& part);
+
+  const std::string& text(const std::string& name) const { return get<std::string>(name); }
+  double number(const std::string& name) const { return matrix<double>(name, 1, 1).view(0, 0); }
+  /// A whole number from 0 to `most`.
+  Index count(const std::string& name, Index most) const;
+  template <class T>
+  const Dense<T>& matrix(const std::string& name, Index rows = any_size, Index cols = any_size) const {
+    const auto& dense = get<Dense<T>>(name);
+    expect((rows == any_size || dense.view.rows == rows) && (cols == any_size || dense.view.cols == cols), name);
+    return dense;
+  }
+  template <class T>
+  std::vector<T> list(const std::string& name, Index size = any_size) const {
+    const View<const T> column = matrix<T>(name, size, 1).view;
+    std::vector<T> values(column.rows);
+    copy(column, as_column(values));
+    return values;
+  }
+  /// A list of numbers from 0 to below `bound`.
+  std::vector<Vertex> vertices(const std::string& name, Index bound, Index size = any_size) const;
+  Sparse sparse(const std::string& name) const;
+  Data data(const std::string& name) const;
+  Archive part(const std::string& name) const;
+
+  /// Refuses the archive, naming the entry, unless `sound`.
+  static void expect(bool sound, const std::string& name);
+
+ private:
+  template <class T>
+  const T& get(const std::string& name) const {
+    const auto entry = entries_.find(name);
+    expect(entry != entries_.end() && std::holds_alternative<T>(entry->second), name);
+    return std::get<T>(entry->second);
+  }
+
+  std::map<std::string, Value> entries_;
+};
+
+void put_report(Archive& archive, const Report& report);
+Report report_from(const Archive& archive);
+
+}  // namespace eigenweave

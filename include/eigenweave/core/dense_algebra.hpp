@@ -1,0 +1,66 @@
+#pragma once
+
+#include <vector>
+
+#include <eigenweave/core/array.hpp>
+#include <eigenweave/core/job.hpp>
+
+// Dense linear algebra, compiled once. Large work goes to BLAS and LAPACK when the build has them; small work, and any
+// inside a parallel loop, goes to our SIMD kernels and Eigen. Views may have any strides unless a comment says
+// otherwise.
+
+namespace eigenweave {
+
+/// out += factor * left * right
+void multiply_add(double factor, ConstView left, ConstView right, View<double> out, const Job& job);
+void multiply_add(float factor, View<const float> left, View<const float> right, View<float> out, const Job& job);
+
+Array<double> product(ConstView left, ConstView right, const Job& job);
+
+/// out += factor * matrix' * matrix on and above the diagonal, at half a product's cost. Entries below the diagonal
+/// become unspecified. `out` needs contiguous rows.
+void add_upper_gram(double factor, ConstView matrix, View<double> out, const Job& job);
+
+/// Copies the upper triangle to the lower.
+void mirror_upper(View<double> matrix);
+
+/// matrix' * matrix
+Array<double> gram(ConstView matrix, const Job& job);
+
+/// Cholesky's elimination of the first rows of a symmetric matrix: `rows` holds those rows, contiguous, and from the
+/// diagonal rightwards becomes the same rows of U, where U' U is the matrix. False unless every pivot is positive.
+[[nodiscard]] bool factor_upper(View<double> rows, const Job& job);
+
+enum class Triangle { upper, upper_transposed };
+
+/// Replaces `right`, which needs contiguous rows, by U^-1 right or U'^-1 right.
+void solve_triangular(ConstView upper, Triangle which, View<double> right, const Job& job);
+
+struct Spectrum {
+  std::vector<double> values;  ///< Ascending.
+  Array<double> vectors;       ///< One a column.
+};
+
+/// Every eigenpair of a symmetric matrix.
+Spectrum decompose_symmetric(ConstView matrix);
+/// Every eigenvalue, ascending.
+std::vector<double> symmetric_eigenvalues(ConstView matrix);
+
+/// matrix = left * diag(values) * right', with min(rows, cols) descending values.
+struct SingularTriplets {
+  Array<double> left;
+  std::vector<double> values;
+  Array<double> right;
+};
+
+SingularTriplets decompose_singular(ConstView matrix);
+
+/// A square orthogonal matrix whose first columns span those of `columns`, in order.
+Array<double> complete_basis(ConstView columns);
+
+/// For each column, the sign that makes its entry of largest magnitude positive.
+std::vector<double> column_signs(ConstView matrix);
+
+void scale_columns(View<double> matrix, std::span<const double> factors);
+
+}  // namespace eigenweave

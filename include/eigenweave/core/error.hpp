@@ -1,0 +1,54 @@
+#pragma once
+
+#include <sstream>
+#include <stdexcept>
+#include <string>
+
+namespace eigenweave {
+
+/// The base of everything that the library throws.
+class Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Bad data or options. The message names the argument, the value found and the remedy.
+class InvalidInput : public Error {
+ public:
+  using Error::Error;
+};
+
+/// A job that cannot fit the memory limit, refused before allocating.
+class TooLarge : public InvalidInput {
+ public:
+  using InvalidInput::InvalidInput;
+};
+
+/// Every strategy of the eigensolver failed its residual check.
+class NoConvergence : public Error {
+ public:
+  using Error::Error;
+};
+
+/// The context's stop token was triggered.
+class Cancelled : public Error {
+ public:
+  Cancelled() : Error("cancelled") {}
+};
+
+/// Joins the parts of a message. Messages count rows and columns from 1.
+template <class... Parts>
+std::string text(const Parts&... parts) {
+  std::ostringstream out;
+  out.imbue(std::locale::classic());
+  (out << ... << parts);
+  return out.str();
+}
+
+/// Throws InvalidInput with the joined parts.
+template <class... Parts>
+[[noreturn]] void refuse(const Parts&... parts) {
+  throw InvalidInput(text(parts...));
+}
+
+}  // namespace eigenweave

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <string_view>
+#include <thread>
+
+#include <eigenweave/core/context.hpp>
+#include <eigenweave/core/function_ref.hpp>
+#include <eigenweave/core/index.hpp>
+#include <eigenweave/core/report.hpp>
+
+namespace eigenweave {
+
+/// One part of a parallel loop.
+struct Range {
+  Index begin;
+  Index end;
+  int worker;  ///< Below Job::threads(), and held by one range at a time: use it to pick scratch space.
+
+  Index size() const { return end - begin; }
+};
+
+/// One call in progress: its threads, its limits and its report. A loop's body may use the const members only.
+class Job {
+ public:
+  explicit Job(Context context = {});
+
+  int threads() const { return threads_; }
+  std::uint64_t seed() const { return context_.seed; }
+
+  /// Runs `body` on ranges of `grain` items, which do not depend on the thread count. An exception or a stop ends the
+  /// loop and reaches the caller. A loop inside a loop runs on its thread alone.
+  void parallel_for(Index count, Index grain, FunctionRef<void(Range)> body) const;
+  /// The same for the loop that is most of its stage, which it reports as progress.
+  void tracked_for(Index count, Index grain, FunctionRef<void(Range)> body) const;
+  /// Whether this thread is in a parallel loop, where a threaded BLAS must not be called.
+  static bool in_loop();
+
+  /// Throws Cancelled if asked to stop, and reports progress when it is due. Serial loops call it now and then.
+  void poll(std::optional<double> fraction = {}) const;
+
+  /// Throws TooLarge unless `bytes` more fit. `what` and `remedy` complete "... needs 3 GB ...; ...".
+  void require_memory(double bytes, std::string_view what, std::string_view remedy) const;
+  bool fits_in_memory(double bytes) const;
+
+  /// Ends the running stage and starts the next. Stages of one name add up.
+  void stage(std::string name);
+  /// Adds a note to the report, once.
+  void note(std::string message);
+  void chose(const std::string& what, std::string choice) { report_.choices[what] = std::move(choice); }
+  Report& report() { return report_; }
+  /// Ends the running stage and gives the report.
+  Report finish();
+
+  /// A job with the same context and an empty report, for a trial or a minor part. It may be made inside a loop.
+  Job aside() const;
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void run_loop(Index count, Index grain, bool tracked, FunctionRef<void(Range)> body) const;
+  double memory_left() const;
+
+  Context context_;
+  int threads_;
+  Report report_;
+  std::string stage_;
+  std::thread::id caller_ = std::this_thread::get_id();
+  Clock::time_point stage_start_ = Clock::now();
+  mutable Clock::time_point last_progress_ = Clock::now();  // Touched by the calling thread only.
+};
+
+/// A grain that makes each range worth handing to a thread, for items of about `cost` operations.
+constexpr Index grain_for(Index cost) { return 1 + (Index{1} << 16) / (cost + 1); }
+
+}  // namespace eigenweave

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include <eigenweave/core/index.hpp>
+
+namespace eigenweave {
+
+/// SplitMix64's scrambling of 64 bits.
+constexpr std::uint64_t scramble(std::uint64_t bits) {
+  bits = (bits ^ (bits >> 30U)) * 0xbf58476d1ce4e5b9U;
+  bits = (bits ^ (bits >> 27U)) * 0x94d049bb133111ebU;
+  return bits ^ (bits >> 31U);
+}
+
+/// Seeded numbers that are the same with every standard library, which <random>'s distributions are not.
+class Random {
+ public:
+  /// Streams of one seed are independent: give each row or range its own.
+  explicit Random(std::uint64_t seed, std::uint64_t stream = 0) : state_(scramble(scramble(seed + 1) + stream)) {}
+
+  std::uint64_t bits() { return scramble(state_ += 0x9e3779b97f4a7c15U); }
+  /// From 0 to below 1.
+  double uniform() { return static_cast<double>(bits() >> 11U) * 0x1p-53; }
+  Index below(Index bound) { return static_cast<Index>(bits() % static_cast<std::uint64_t>(bound)); }
+  double normal();
+  /// min(count, rows) different numbers below `rows`, ascending.
+  std::vector<Vertex> sample(Index rows, Index count);
+
+ private:
+  std::uint64_t state_;
+};
+
+/// 0, 1, ..., rows - 1.
+std::vector<Vertex> all_rows(Index rows);
+
+}  // namespace eigenweave

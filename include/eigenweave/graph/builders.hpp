@@ -1,0 +1,63 @@
+#pragma once
+
+#include <vector>
+
+#include <eigenweave/graph/edge_rules.hpp>
+#include <eigenweave/graph/weight_rules.hpp>
+
+namespace eigenweave {
+
+/// Entry (i, j) is the weight of an edge. A graph within one view is symmetric and has no diagonal.
+using Graph = Sparse;
+
+/// The edges that either end chose, weighted by their distances. `backward` lists the candidates' neighbours among the
+/// queries; within one view it is `forward` again.
+Graph either_way(const Neighbors& forward, const Neighbors& backward, const Job& job);
+
+/// The distance from each row to its farthest neighbour.
+std::vector<double> reaches_of(const Neighbors& neighbors);
+
+/// The Laplacian D - W of a graph within one view.
+Sparse laplacian(const Graph& graph, const Job& job);
+
+/// The edges that either end chose, weighted by the rule.
+template <WeightRule Weights>
+Graph weigh(const Neighbors& forward, const Neighbors& backward, const Weights& weights, const Job& job) {
+  Graph graph = either_way(forward, backward, job);
+  const std::vector<double> from_reach = reaches_of(forward);
+  const std::vector<double> to_reach = reaches_of(backward);
+  job.parallel_for(graph.rows(), 1024, [&](Range range) {
+    for (Index i = range.begin; i < range.end; ++i) {
+      for (Index at = graph.starts[i]; at < graph.starts[i + 1]; ++at) {
+        const double weight = weights(Edge{graph.values[at], from_reach[i], to_reach[graph.columns[at]]});
+        if (!(weight >= 0 && std::isfinite(weight))) {
+          refuse("the weight rule gave ", weight, " at distance ", graph.values[at],
+                 "; weights must be finite and not negative");
+        }
+        graph.values[at] = weight;
+      }
+    }
+  });
+  return graph;
+}
+
+/// A graph within one view.
+template <EdgeRule Edges, WeightRule Weights>
+Graph build_graph(const Samples& samples, const Edges& edges, const Weights& weights, Job& job) {
+  const Neighbors neighbors = edges(Finder(samples, job));
+  return weigh(neighbors, neighbors, weights, job);
+}
+
+/// A graph between two views that share a space: its rows are `left`'s and its columns `right`'s. A rule that knows the
+/// two sides apart must offer `reversed()`.
+template <EdgeRule Edges, WeightRule Weights>
+Graph build_graph(const Samples& left, const Samples& right, const Edges& edges, const Weights& weights, Job& job) {
+  const Neighbors forward = edges(Finder(left, right, job));
+  if constexpr (requires { edges.reversed(); }) {
+    return weigh(forward, edges.reversed()(Finder(right, left, job)), weights, job);
+  } else {
+    return weigh(forward, edges(Finder(right, left, job)), weights, job);
+  }
+}
+
+}  // namespace eigenweave

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <span>
+
+#include <eigenweave/neighbors/finder.hpp>
+
+namespace eigenweave {
+
+/// A sample with its k neighbours.
+struct Patch {
+  /// k x k inner products of the neighbours' offsets from the sample, scaled to trace 1 unless all are zero.
+  ConstView gram;
+
+  Index neighbors() const { return gram.rows; }
+  /// The k weights that sum to 1 and best rebuild the sample, with the Gram matrix ridged by `ridge`.
+  std::vector<double> reconstruction(double ridge) const;
+  /// (k + 1) x `dimensions` orthonormal coordinates in the tangent space, the sample's first. A direction in which
+  /// the patch has no extent is left out.
+  Array<double> tangent_coordinates(Index dimensions) const;
+};
+
+constexpr double default_patch_ridge = 1e-3;
+
+/// The neighbours with their reconstruction weights in place of their distances.
+Sparse reconstruction_weights(const Finder& find, const Neighbors& neighbors, double ridge = default_patch_ridge);
+
+/// The sum of R' R over all patches, where `residuals(patch)` gives R: linear functions of the k + 1 coordinates, the
+/// sample's first, one a row, that should vanish in the embedding. Vertex i is row rows[i] of the samples.
+Sparse alignment_matrix(const Samples& samples, std::span<const Vertex> rows, const Neighbors& neighbors,
+                        FunctionRef<Array<double>(const Patch&)> residuals, const Job& job);
+
+}  // namespace eigenweave

@@ -1,0 +1,76 @@
+#include <eigenweave/core/data.hpp>
+
+namespace eigenweave {
+namespace {
+
+template <class T>
+Array<T> allocate_copy(Index rows, Index cols, const Job& job) {
+  job.require_memory(static_cast<double>(rows * cols) * sizeof(T), "a copy of the samples",
+                     "use fewer rows or columns");
+  return {rows, cols};
+}
+
+template <class T>
+Data copy_of(View<const T> from, const Job& job) {
+  Array<T> to = allocate_copy<T>(from.rows, from.cols, job);
+  job.parallel_for(from.rows, 16 * grain_for(from.cols), [&](Range range) {
+    copy(from.middle_rows(range.begin, range.size()), to.view().middle_rows(range.begin, range.size()));
+  });
+  return to;
+}
+
+template <class T>
+Data gather(View<const T> from, std::span<const Vertex> rows, const Job& job) {
+  Array<T> to = allocate_copy<T>(std::ssize(rows), from.cols, job);
+  job.parallel_for(to.rows(), 16 * grain_for(from.cols), [&](Range range) {
+    for (Index i = range.begin; i < range.end; ++i) copy(from.middle_rows(rows[i], 1), to.view().middle_rows(i, 1));
+  });
+  return to;
+}
+
+}  // namespace
+
+Index Data::rows() const {
+  return sparse() != nullptr ? sparse()->rows() : visit_dense([](auto view) { return view.rows; });
+}
+
+Index Data::cols() const {
+  return sparse() != nullptr ? sparse()->cols : visit_dense([](auto view) { return view.cols; });
+}
+
+void Data::read_rows(Index first, View<double> out) const {
+  const Sparse* matrix = sparse();
+  if (matrix == nullptr) {
+    visit_dense([&](auto view) { copy(view.middle_rows(first, out.rows), out); });
+    return;
+  }
+  for (Index i = 0; i < out.rows; ++i) {
+    for (Index j = 0; j < out.cols; ++j) out(i, j) = 0;
+    for (Index at = matrix->starts[first + i]; at < matrix->starts[first + i + 1]; ++at) {
+      out(i, matrix->columns[at]) = matrix->values[at];
+    }
+  }
+}
+
+Data Data::select(std::span<const Vertex> rows, const Job& job) const {
+  if (sparse() != nullptr) return select_rows(*sparse(), rows, job);
+  return visit_dense([&](auto view) { return gather(view, rows, job); });
+}
+
+Data Data::transposed() const {
+  if (sparse() != nullptr) return eigenweave::transposed(*sparse());
+  if (const auto* single = dense<float>()) return Dense<float>{single->view.transposed(), single->owner};
+  return Dense<double>{dense<double>()->view.transposed(), dense<double>()->owner};
+}
+
+Data Data::with_contiguous_rows(const Job& job) const {
+  if (sparse() != nullptr) return *this;
+  return visit_dense([&](auto view) { return view.has_contiguous_rows() ? *this : copy_of(view, job); });
+}
+
+Data Data::owned(const Job& job) const {
+  if (sparse() != nullptr || (dense<float>() != nullptr ? dense<float>()->owner : dense<double>()->owner)) return *this;
+  return visit_dense([&](auto view) { return copy_of(view, job); });
+}
+
+}  // namespace eigenweave

@@ -1,0 +1,118 @@
+#include <eigenweave/core/job.hpp>
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+
+#include <eigenweave/core/error.hpp>
+
+#include "core/memory.hpp"
+#include "kernels/threads.hpp"
+
+namespace eigenweave {
+namespace {
+
+constexpr std::chrono::milliseconds progress_interval{100};
+constexpr double too_small_to_ask_the_system = 16e6;
+
+}  // namespace
+
+Job::Job(Context context)
+    : context_(std::move(context)), threads_(context_.threads == 0 ? kernels::default_threads() : context_.threads) {
+  if (threads_ < 1 || threads_ > kernels::most_threads) {
+    refuse("threads is ", threads_, "; give 1 to ", kernels::most_threads, ", or 0 for every core");
+  }
+}
+
+Job Job::aside() const {
+  Job job(context_);
+  job.caller_ = caller_;
+  job.stage_ = stage_;
+  return job;
+}
+
+bool Job::in_loop() { return kernels::on_team(); }
+
+void Job::parallel_for(Index count, Index grain, FunctionRef<void(Range)> body) const {
+  run_loop(count, grain, false, body);
+}
+
+void Job::tracked_for(Index count, Index grain, FunctionRef<void(Range)> body) const {
+  run_loop(count, grain, !in_loop(), body);
+}
+
+void Job::run_loop(Index count, Index grain, bool tracked, FunctionRef<void(Range)> body) const {
+  std::atomic<Index> next = 0;
+  const auto work = [&](int worker) {
+    for (Index begin = 0; (begin = next.fetch_add(grain)) < count;) {
+      poll(tracked ? std::optional(static_cast<double>(begin) / static_cast<double>(count)) : std::nullopt);
+      body({begin, std::min(begin + grain, count), worker});
+    }
+  };
+  if (count <= grain || threads_ == 1 || in_loop()) {
+    work(0);
+    return;
+  }
+  std::exception_ptr failure;
+  std::atomic_flag failed;
+  kernels::run_team(threads_, [&](int worker) {
+    try {
+      work(worker);
+    } catch (...) {
+      next = count;
+      if (!failed.test_and_set()) failure = std::current_exception();
+    }
+  });
+  if (failure) std::rethrow_exception(failure);
+}
+
+void Job::poll(std::optional<double> fraction) const {
+  if (context_.stop.stop_requested()) throw Cancelled();
+  if (!context_.progress || std::this_thread::get_id() != caller_) return;
+  // Work nested in a tracked loop waits longer, so that the loop's own fraction gets there first.
+  if (Clock::now() - last_progress_ < (fraction ? 1 : 3) * progress_interval) return;
+  last_progress_ = Clock::now();
+  context_.progress({stage_, fraction});
+}
+
+double Job::memory_left() const {
+  return context_.memory_limit ? static_cast<double>(*context_.memory_limit) : detail::system_memory_left();
+}
+
+bool Job::fits_in_memory(double bytes) const {
+  return (!context_.memory_limit && bytes < too_small_to_ask_the_system) || bytes <= memory_left();
+}
+
+void Job::require_memory(double bytes, std::string_view what, std::string_view remedy) const {
+  if (fits_in_memory(bytes)) return;
+  throw TooLarge(text(what, " needs ", detail::describe_bytes(bytes), " of memory, and the limit leaves ",
+                      detail::describe_bytes(memory_left()), "; ", remedy));
+}
+
+void Job::stage(std::string name) {
+  const Clock::time_point now = Clock::now();
+  if (!stage_.empty()) {
+    auto& stages = report_.stages;
+    auto entry =
+        std::find_if(stages.begin(), stages.end(), [&](const StageTime& time) { return time.stage == stage_; });
+    if (entry == stages.end()) entry = stages.insert(entry, {.stage = stage_});
+    entry->seconds += std::chrono::duration<double>(now - stage_start_).count();
+  }
+  stage_ = std::move(name);
+  stage_start_ = now;
+  if (stage_.empty()) return;
+  if (context_.progress && std::this_thread::get_id() == caller_) context_.progress({stage_, std::nullopt});
+  poll();
+}
+
+void Job::note(std::string message) {
+  auto& notes = report_.notes;
+  if (std::find(notes.begin(), notes.end(), message) == notes.end()) notes.push_back(std::move(message));
+}
+
+Report Job::finish() {
+  stage({});
+  return report_;
+}
+
+}  // namespace eigenweave

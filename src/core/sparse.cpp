@@ -1,0 +1,177 @@
+#include <eigenweave/core/sparse.hpp>
+
+#include <algorithm>
+#include <numeric>
+
+#include "kernels/products.hpp"
+
+namespace eigenweave {
+namespace {
+
+Index row_grain(const Sparse& matrix, Index cost_of_entry = 1) {
+  return grain_for(cost_of_entry * (1 + matrix.entries() / (matrix.rows() + 1)));
+}
+
+// Turns the row lengths in starts[1...] into positions, and makes room for the entries.
+void allocate_entries(Sparse& matrix) {
+  std::partial_sum(matrix.starts.begin(), matrix.starts.end(), matrix.starts.begin());
+  matrix.columns.resize(matrix.entries());
+  matrix.values.resize(matrix.entries());
+}
+
+// Groups entries by row and keeps their order. `for_each(put)` calls put(row, column, value) for each, and runs twice.
+template <class ForEach>
+Sparse bucketed(Index rows, Index cols, const ForEach& for_each) {
+  Sparse matrix{.cols = cols, .starts = Buffer<Index>(rows + 1, 0)};
+  for_each([&](Index row, Index /*column*/, double /*value*/) { ++matrix.starts[row + 1]; });
+  allocate_entries(matrix);
+  Buffer<Index> next = matrix.starts;
+  for_each([&](Index row, Index column, double value) {
+    matrix.columns[next[row]] = static_cast<Vertex>(column);
+    matrix.values[next[row]++] = value;
+  });
+  return matrix;
+}
+
+}  // namespace
+
+Sparse build_rows(Index rows, Index cols, const Job& job, FunctionRef<void(Index, std::vector<Entry>&, int)> fill) {
+  const Index grain = std::clamp<Index>(rows / 64, 16, 2048);
+  Sparse matrix{.cols = cols, .starts = Buffer<Index>(rows + 1, 0)};
+  // Each worker appends to one growing store, which takes far fewer page faults than a store for each range.
+  std::vector<Buffer<Entry>> stores(job.threads());
+  std::vector<std::pair<int, Index>> place_of_range(groups_of(grain, rows));
+  job.parallel_for(rows, grain, [&](Range range) {
+    Buffer<Entry> store = std::move(stores[range.worker]);  // Local, so that workers do not share its cache line.
+    place_of_range[range.begin / grain] = {range.worker, std::ssize(store)};
+    std::vector<Entry> entries;
+    for (Index row = range.begin; row < range.end; ++row) {
+      entries.clear();
+      fill(row, entries, range.worker);
+      matrix.starts[row + 1] = std::ssize(entries);
+      store.insert(store.end(), entries.begin(), entries.end());
+      if (row == range.begin + grain - 1 && place_of_range[range.begin / grain].second == 0) {
+        store.reserve(store.size() * place_of_range.size() / job.threads() * 5 / 4);
+      }
+    }
+    stores[range.worker] = std::move(store);
+  });
+  allocate_entries(matrix);
+  job.parallel_for(rows, grain, [&](Range range) {
+    const auto [worker, first] = place_of_range[range.begin / grain];
+    const Entry* entry = stores[worker].data() + first;
+    for (Index at = matrix.starts[range.begin]; at < matrix.starts[range.end]; ++at, ++entry) {
+      matrix.columns[at] = entry->column;
+      matrix.values[at] = entry->value;
+    }
+  });
+  return matrix;
+}
+
+void sort_by_column(std::vector<Entry>& entries) {
+  std::sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) { return a.column < b.column; });
+}
+
+Sparse transposed(const Sparse& matrix) {
+  return bucketed(matrix.cols, matrix.rows(), [&](const auto& put) {
+    for (Index i = 0; i < matrix.rows(); ++i) {
+      for (Index at = matrix.starts[i]; at < matrix.starts[i + 1]; ++at) put(matrix.columns[at], i, matrix.values[at]);
+    }
+  });
+}
+
+Sparse from_triplets(Index rows, Index cols, std::span<const Triplet> triplets) {
+  const Sparse unsorted = bucketed(rows, cols, [&](const auto& put) {
+    for (const Triplet& triplet : triplets) put(triplet.row, triplet.column, triplet.value);
+  });
+  return build_rows(rows, cols, Job({.threads = 1}), [&](Index row, std::vector<Entry>& entries, int /*worker*/) {
+    for (Index at = unsorted.starts[row]; at < unsorted.starts[row + 1]; ++at) {
+      entries.push_back({unsorted.columns[at], unsorted.values[at]});
+    }
+    sort_by_column(entries);
+    std::size_t kept = 0;
+    for (const Entry entry : entries) {
+      if (kept > 0 && entries[kept - 1].column == entry.column) {
+        entries[kept - 1].value += entry.value;
+      } else {
+        entries[kept++] = entry;
+      }
+    }
+    entries.resize(kept);
+  });
+}
+
+Sparse select_rows(const Sparse& matrix, std::span<const Vertex> rows, const Job& job) {
+  Sparse selected{.cols = matrix.cols};
+  for (const Vertex row : rows) selected.starts.push_back(matrix.length_of(row));
+  allocate_entries(selected);
+  job.parallel_for(selected.rows(), row_grain(selected), [&](Range range) {
+    for (Index i = range.begin; i < range.end; ++i) {
+      std::ranges::copy(matrix.columns_of(rows[i]), selected.columns.begin() + selected.starts[i]);
+      std::ranges::copy(matrix.values_of(rows[i]), selected.values.begin() + selected.starts[i]);
+    }
+  });
+  return selected;
+}
+
+std::vector<double> row_sums(const Sparse& matrix) {
+  std::vector<double> sums(matrix.rows());
+  for (Index i = 0; i < matrix.rows(); ++i) {
+    sums[i] = std::accumulate(matrix.values_of(i).begin(), matrix.values_of(i).end(), 0.0);
+  }
+  return sums;
+}
+
+std::vector<double> column_sums(const Sparse& matrix) {
+  std::vector<double> sums(matrix.cols);
+  for (Index at = 0; at < matrix.entries(); ++at) sums[matrix.columns[at]] += matrix.values[at];
+  return sums;
+}
+
+void scale_both_sides(Sparse& matrix, std::span<const double> factors, const Job& job) {
+  job.parallel_for(matrix.rows(), row_grain(matrix), [&](Range range) {
+    for (Index i = range.begin; i < range.end; ++i) {
+      for (Index at = matrix.starts[i]; at < matrix.starts[i + 1]; ++at) {
+        matrix.values[at] *= factors[i] * factors[matrix.columns[at]];
+      }
+    }
+  });
+}
+
+void multiply(const Sparse& matrix, ConstView dense, View<double> out, const Job& job) {
+  job.parallel_for(matrix.rows(), row_grain(matrix, groups_of(4, dense.cols)), [&](Range range) {
+    kernels::multiply_sparse_rows(matrix, range.begin, dense, out.middle_rows(range.begin, range.size()));
+  });
+}
+
+Sparse product(const Sparse& left, const Sparse& right, const Job& job) {
+  // Where each column sits in the row being summed. A stale place is recognised by the column that it holds.
+  std::vector<std::vector<Vertex>> places(job.threads());
+  return build_rows(left.rows(), right.cols, job, [&](Index row, std::vector<Entry>& entries, int worker) {
+    std::vector<Vertex>& place_of = places[worker];
+    place_of.resize(right.cols);
+    for (Index outer = left.starts[row]; outer < left.starts[row + 1]; ++outer) {
+      const Vertex middle = left.columns[outer];
+      for (Index inner = right.starts[middle]; inner < right.starts[middle + 1]; ++inner) {
+        const Vertex column = right.columns[inner];
+        Vertex& place = place_of[column];
+        if (place >= std::ssize(entries) || entries[place].column != column) {
+          place = static_cast<Vertex>(entries.size());
+          entries.push_back({column, 0});
+        }
+        entries[place].value += left.values[outer] * right.values[inner];
+      }
+    }
+    sort_by_column(entries);
+  });
+}
+
+Array<double> to_dense(const Sparse& matrix) {
+  Array<double> dense(matrix.rows(), matrix.cols, 0);
+  for (Index i = 0; i < matrix.rows(); ++i) {
+    for (Index at = matrix.starts[i]; at < matrix.starts[i + 1]; ++at) dense(i, matrix.columns[at]) = matrix.values[at];
+  }
+  return dense;
+}
+
+}  // namespace eigenweave

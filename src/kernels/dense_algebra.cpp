@@ -1,0 +1,223 @@
+#include <eigenweave/core/dense_algebra.hpp>
+
+#include <cmath>
+
+#include "kernels/lapack.hpp"
+#include "kernels/products.hpp"
+
+namespace eigenweave {
+namespace {
+
+constexpr Index depth_step = 256;
+constexpr Index panel_bytes = 512;       // A panel of depth_step such rows stays in the second-level cache.
+constexpr double work_for_blas = 2e7;    // Multiplications; below it, waking BLAS's threads costs more than it gains.
+constexpr double work_of_a_call = 2e10;  // BLAS gets this much at a time, so that a stop is noticed.
+constexpr double work_of_a_range = 5e5;
+
+double work_of(Index rows, Index depth, Index cols) {
+  return static_cast<double>(rows) * static_cast<double>(depth) * static_cast<double>(cols);
+}
+
+Index steps_within(double work, double work_of_a_step) { return 1 + static_cast<Index>(work / (work_of_a_step + 1)); }
+
+// One thread's product. A wide or transposed right side is packed, a panel at a time.
+template <class T>
+void multiply_panels(T factor, View<const T> left, View<const T> right, View<T> out) {
+  constexpr Index panel_width = panel_bytes / sizeof(T);
+  const bool packs = !right.has_contiguous_rows() || (right.row_stride > 2 * panel_width && left.rows > 24);
+  Buffer<T> packed(packs ? std::min(depth_step, right.rows) * panel_width : 0);
+  for (Index k = 0; k < right.rows; k += depth_step) {
+    const Index depth = std::min(depth_step, right.rows - k);
+    for (Index j = 0; j < right.cols; j += panel_width) {
+      View<const T> panel = right.block(k, j, depth, std::min(panel_width, right.cols - j));
+      if (packs) {
+        const View<T> place{packed.data(), panel.rows, panel.cols};
+        copy(panel, place);
+        panel = place;
+      }
+      kernels::multiply_add(factor, left.middle_cols(k, depth), panel, out.middle_cols(j, panel.cols));
+    }
+  }
+}
+
+// A small result of a long sum: the parts of the sum are fixed and added in order, whatever the thread count.
+template <class T>
+void multiply_by_parts(T factor, View<const T> left, View<const T> right, View<T> out, const Job& job) {
+  const Index grain = std::max(groups_of(32, left.cols), steps_within(work_of_a_range, work_of(out.rows, 1, out.cols)));
+  std::vector<Array<T>> parts(groups_of(grain, left.cols));
+  job.parallel_for(left.cols, grain, [&](Range range) {
+    Array<T> part(out.rows, out.cols, 0);
+    multiply_panels<T>(factor, left.middle_cols(range.begin, range.size()),
+                       right.middle_rows(range.begin, range.size()), part);
+    parts[range.begin / grain] = std::move(part);
+  });
+  for (const Array<T>& part : parts) {
+    for (Index i = 0; i < out.rows; ++i) {
+      for (Index j = 0; j < out.cols; ++j) out(i, j) += part(i, j);
+    }
+  }
+}
+
+template <class T>
+bool multiply_with_blas(T factor, View<const T> left, View<const T> right, View<T> out, const Job& job) {
+  const Index step = std::max(depth_step, steps_within(work_of_a_call, work_of(out.rows, 1, out.cols)));
+  for (Index k = 0; k < left.cols; k += step) {
+    job.poll();
+    const Index depth = std::min(step, left.cols - k);
+    if (!lapack::multiply_add(factor, left.middle_cols(k, depth), right.middle_rows(k, depth), out)) return false;
+  }
+  return true;
+}
+
+template <class T>
+void multiply_any(T factor, View<const T> left, View<const T> right, View<T> out, const Job& job) {
+  if (!out.has_contiguous_rows()) {
+    Array<T> by_row(out);
+    multiply_any<T>(factor, left, right, by_row, job);
+    copy(by_row.view(), out);
+    return;
+  }
+  const double work = work_of(out.rows, left.cols, out.cols);
+  const bool thick = std::min({out.rows, left.cols, out.cols}) >= 64;
+  if (work >= work_for_blas && thick && multiply_with_blas(factor, left, right, out, job)) return;
+  if (work <= work_of_a_range) {
+    multiply_panels(factor, left, right, out);
+  } else if (out.rows <= 256 && left.cols >= 8 * std::max(out.rows, out.cols)) {
+    multiply_by_parts(factor, left, right, out, job);
+  } else if (out.rows < out.cols) {
+    const Index grain = 64 * steps_within(work_of_a_range, work_of(out.rows, left.cols, 64));
+    job.parallel_for(out.cols, grain, [&](Range range) {
+      multiply_panels(factor, left, right.middle_cols(range.begin, range.size()),
+                      out.middle_cols(range.begin, range.size()));
+    });
+  } else {
+    const Index grain = 96 * steps_within(work_of_a_range, work_of(96, left.cols, out.cols));
+    job.parallel_for(out.rows, grain, [&](Range range) {
+      multiply_panels(factor, left.middle_rows(range.begin, range.size()), right,
+                      out.middle_rows(range.begin, range.size()));
+    });
+  }
+}
+
+bool add_gram_with_blas(double factor, ConstView matrix, View<double> out, const Job& job) {
+  const Index step = std::max(depth_step, steps_within(2 * work_of_a_call, work_of(out.rows, 1, out.cols)));
+  for (Index k = 0; k < matrix.rows; k += step) {
+    job.poll();
+    if (!lapack::add_upper_gram(factor, matrix.middle_rows(k, std::min(step, matrix.rows - k)), out)) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+void multiply_add(double factor, ConstView left, ConstView right, View<double> out, const Job& job) {
+  multiply_any(factor, left, right, out, job);
+}
+
+void multiply_add(float factor, View<const float> left, View<const float> right, View<float> out, const Job& job) {
+  multiply_any(factor, left, right, out, job);
+}
+
+Array<double> product(ConstView left, ConstView right, const Job& job) {
+  Array<double> out(left.rows, right.cols, 0);
+  multiply_add(1.0, left, right, out, job);
+  return out;
+}
+
+void add_upper_gram(double factor, ConstView matrix, View<double> out, const Job& job) {
+  const bool thick = std::min(matrix.rows, matrix.cols) >= 64;
+  if (work_of(out.rows, matrix.rows, out.cols) >= 2 * work_for_blas && thick &&
+      add_gram_with_blas(factor, matrix, out, job)) {
+    return;
+  }
+  const Index strip = matrix.cols > 256 ? 96 : 24;
+  const auto add_strips = [&](Range range) {
+    for (Index top = range.begin; top < range.end; top += strip) {
+      const Index height = std::min(strip, range.end - top);
+      multiply_add(factor, matrix.middle_cols(top, height).transposed(), matrix.middle_cols(top, matrix.cols - top),
+                   out.block(top, top, height, out.cols - top), job);
+    }
+  };
+  if (matrix.cols > 256) {
+    job.parallel_for(matrix.cols, strip, add_strips);
+  } else {
+    add_strips({0, matrix.cols, 0});
+  }
+}
+
+void mirror_upper(View<double> matrix) {
+  for (Index i = 0; i < matrix.rows; ++i) {
+    for (Index j = 0; j < i; ++j) matrix(i, j) = matrix(j, i);
+  }
+}
+
+Array<double> gram(ConstView matrix, const Job& job) {
+  Array<double> out(matrix.cols, matrix.cols, 0);
+  add_upper_gram(1, matrix, out, job);
+  mirror_upper(out);
+  return out;
+}
+
+// Halving turns nearly all of the work into products.
+bool factor_upper(View<double> rows, const Job& job) {
+  if (rows.rows <= 4) {
+    for (Index i = 0; i < rows.rows; ++i) {
+      for (Index above = 0; above < i; ++above) {
+        kernels::add_scaled(-rows(above, i), &rows(above, i), &rows(i, i), rows.cols - i);
+      }
+      if (!(rows(i, i) > 0)) return false;
+      const double scale = 1 / std::sqrt(rows(i, i));
+      for (double& entry : rows.row(i).subspan(i)) entry *= scale;
+    }
+    return true;
+  }
+  const Index half = 4 * groups_of(8, rows.rows);
+  if (!factor_upper(rows.middle_rows(0, half), job)) return false;
+  const ConstView done = rows.block(0, half, half, rows.cols - half);
+  const View<double> rest = rows.block(half, half, rows.rows - half, rows.cols - half);
+  add_upper_gram(-1, done.middle_cols(0, rest.rows), rest.middle_cols(0, rest.rows), job);
+  const Index beyond = rest.cols - rest.rows;
+  multiply_add(-1.0, done.middle_cols(0, rest.rows).transposed(), done.middle_cols(rest.rows, beyond),
+               rest.middle_cols(rest.rows, beyond), job);
+  return factor_upper(rest, job);
+}
+
+void solve_triangular(ConstView upper, Triangle which, View<double> right, const Job& job) {
+  if (upper.rows <= 1) {
+    for (Index j = 0; j < right.cols * upper.rows; ++j) right(0, j) /= upper(0, 0);
+    return;
+  }
+  const Index half = upper.rows / 2;
+  const Index rest = upper.rows - half;
+  const View<double> top = right.middle_rows(0, half);
+  const View<double> bottom = right.middle_rows(half, rest);
+  const ConstView corner = upper.block(0, half, half, rest);
+  if (which == Triangle::upper) {
+    solve_triangular(upper.block(half, half, rest, rest), which, bottom, job);
+    multiply_add(-1.0, corner, bottom, top, job);
+    solve_triangular(upper.block(0, 0, half, half), which, top, job);
+  } else {
+    solve_triangular(upper.block(0, 0, half, half), which, top, job);
+    multiply_add(-1.0, corner.transposed(), top, bottom, job);
+    solve_triangular(upper.block(half, half, rest, rest), which, bottom, job);
+  }
+}
+
+std::vector<double> column_signs(ConstView matrix) {
+  std::vector<double> extremes(matrix.cols, 0);
+  for (Index i = 0; i < matrix.rows; ++i) {
+    for (Index j = 0; j < matrix.cols; ++j) {
+      if (std::abs(matrix(i, j)) > std::abs(extremes[j])) extremes[j] = matrix(i, j);
+    }
+  }
+  for (double& extreme : extremes) extreme = extreme < 0 ? -1 : 1;
+  return extremes;
+}
+
+void scale_columns(View<double> matrix, std::span<const double> factors) {
+  for (Index i = 0; i < matrix.rows; ++i) {
+    for (Index j = 0; j < matrix.cols; ++j) matrix(i, j) *= factors[j];
+  }
+}
+
+}  // namespace eigenweave

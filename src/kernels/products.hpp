@@ -1,0 +1,22 @@
+#pragma once
+
+#include <eigenweave/core/array.hpp>
+#include <eigenweave/core/sparse.hpp>
+
+// Single-threaded SIMD products, dispatched at run time.
+
+namespace eigenweave::kernels {
+
+/// out += factor * left * right. `right` and `out` need contiguous rows, and `right` should fit the cache.
+void multiply_add(double factor, ConstView left, ConstView right, View<double> out);
+void multiply_add(float factor, View<const float> left, View<const float> right, View<float> out);
+
+/// out = out.rows rows of `matrix`, from `first` on, times `dense`. Both views need contiguous rows.
+void multiply_sparse_rows(const Sparse& matrix, Index first, ConstView dense, View<double> out);
+
+double dot(const double* a, const double* b, Index count);
+
+/// to += factor * from
+void add_scaled(double factor, const double* from, double* to, Index count);
+
+}  // namespace eigenweave::kernels
