@@ -51,7 +51,7 @@ struct Operator {
 };
 
 Eigenpairs solve(const DensePencil& pencil, const Wanted& wanted, Job& job);
-Eigenpairs solve(const SparsePencil& pencil, const Wanted& wanted, Job& job);
+Eigenpairs solve(SparsePencil pencil, const Wanted& wanted, Job& job);
 Eigenpairs solve(const Operator& matrix, const Wanted& wanted, Job& job);
 
 }  // namespace eigenweave

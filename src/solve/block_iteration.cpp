@@ -1,0 +1,229 @@
+// Grows an orthonormal basis by one block of residuals a step, and restarts it from the last two blocks of Ritz
+// vectors. With room for many blocks this is block Lanczos; with room for three and a preconditioner it is LOBPCG. A
+// block holds more vectors than are wanted, so no copy of an eigenvalue can be missed.
+
+#include <cmath>
+#include <utility>
+
+#include <eigenweave/core/dense_algebra.hpp>
+
+#include "kernels/products.hpp"
+#include "solve/strategies.hpp"
+
+namespace eigenweave::detail {
+namespace {
+
+constexpr Index most_steps = 300;
+constexpr double relative_residual = 1e-9;
+constexpr double relative_energy_error = 1e-7;
+constexpr double rounding_floor = 1e-13;
+constexpr Index row_grain = 2048;
+
+// out = left * right, through a buffer, so that `out` may be part of `left`.
+void assign_product(ConstView left, ConstView right, View<double> out, const Job& job) {
+  const Array<double> packed(right);
+  job.parallel_for(left.rows, row_grain, [&](Range range) {
+    Array<double> strip(96, out.cols);
+    for (Index top = range.begin; top < range.end; top += strip.rows()) {
+      const Index height = std::min(strip.rows(), range.end - top);
+      std::ranges::fill(strip.values(), 0);
+      kernels::multiply_add(1.0, left.middle_rows(top, height), packed, strip.view().middle_rows(0, height));
+      copy(strip.view().middle_rows(0, height), out.middle_rows(top, height));
+    }
+  });
+}
+
+// The combinations of a block's columns that are orthonormal, given its Gram matrix and the squared lengths that its
+// columns had before they were projected. Returns the least share of length that a kept direction retains.
+double orthonormalizer(Array<double> gram, std::span<const double> lengths_before, Array<double>& combinations) {
+  const Index width = gram.rows();
+  std::vector<double> scales(width);
+  for (Index j = 0; j < width; ++j) scales[j] = gram(j, j) > 1e-26 * lengths_before[j] ? 1 / std::sqrt(gram(j, j)) : 0;
+  scale_columns(gram, scales);
+  scale_columns(gram.view().transposed(), scales);
+  const Eigenpairs pairs = decompose_from(End::largest, gram);
+  const Index kept = std::ranges::count_if(pairs.values, [](double value) { return value > 1e-12; });
+  combinations = Array<double>(width, kept);
+  double retained = 1;
+  for (Index i = 0; i < width; ++i) {
+    for (Index j = 0; j < kept; ++j) combinations(i, j) = scales[i] * pairs.vectors(i, j) / std::sqrt(pairs.values[j]);
+    if (scales[i] > 0 && kept > 0) {
+      retained = std::min(retained, pairs.values[kept - 1] / (scales[i] * scales[i] * lengths_before[i]));
+    }
+  }
+  return std::sqrt(retained);
+}
+
+// Makes `block` orthonormal, and orthogonal to two orthonormal bases. Dependent columns are dropped.
+View<double> orthonormalize(View<double> block, ConstView basis, ConstView nulls, const Job& job) {
+  for (int pass = 0; pass < 3 && block.cols > 0; ++pass) {
+    const std::vector<double> lengths = column_dots(block, block, job);
+    project_out(basis, block, job);
+    project_out(nulls, block, job);
+    Array<double> combinations;
+    const double retained = orthonormalizer(product(block.transposed(), block, job), lengths, combinations);
+    assign_product(block, combinations, block.middle_cols(0, combinations.cols()), job);
+    block.cols = combinations.cols();
+    if (retained > 0.02) break;
+  }
+  return block;
+}
+
+class BlockIteration {
+ public:
+  BlockIteration(const Operator& matrix, const Wanted& wanted, std::optional<Product> preconditioner, const Job& job)
+      : matrix_(matrix),
+        wanted_(wanted),
+        preconditioner_(preconditioner),
+        job_(job),
+        width_(4 * groups_of(4, std::max<Index>(wanted.count + 2 + wanted.count / 8, preconditioner ? 4 : 8))),
+        capacity_(preconditioner ? 3 * width_ : std::max<Index>(96, 5 * width_)) {
+    job.require_memory(sizeof(double) * static_cast<double>(matrix.size * (2 * capacity_ + 2 * width_)),
+                       "the eigensolver's basis", "ask for fewer dimensions");
+    basis_ = Array<double>(matrix.size, capacity_);
+    image_ = Array<double>(matrix.size, capacity_);
+    projected_ = Array<double>(capacity_, capacity_);
+    residuals_ = Array<double>(matrix.size, width_);
+    directions_ = Array<double>(matrix.size, width_);
+  }
+
+  Attempt run() {
+    fill_at_random(residuals_, 0, job_);
+    View<double> directions = preconditioned(residuals_);
+    for (Index step = 1; step <= most_steps; ++step) {
+      job_.poll();
+      const Index added = extend(directions);
+      if (used_ < wanted_.count || !std::isfinite(scale_)) return {};
+      previous_ = std::move(ritz_.vectors);
+      ritz_ = decompose_from(wanted_.end, projected_.view().block(0, 0, used_, used_));
+      norm_ = std::max({norm_, std::abs(ritz_.values.front()), std::abs(ritz_.values.back())});
+      const Index active = std::min(width_, used_);
+      if (used_ + width_ > capacity_) restart();
+      const View<double> residuals = compute_residuals(active);
+      directions = preconditioned(residuals);
+      if (added == 0 || has_converged(residuals, directions)) return result(step);
+    }
+    return {};
+  }
+
+ private:
+  ConstView basis() const { return basis_.view().middle_cols(0, used_); }
+  ConstView image() const { return image_.view().middle_cols(0, used_); }
+
+  View<double> preconditioned(View<double> residuals) {
+    if (!preconditioner_) return residuals;
+    const View<double> directions = directions_.view().middle_cols(0, residuals.cols);
+    project_out(matrix_.null_vectors, residuals, job_);  // An inverse would blow this rounding up.
+    (*preconditioner_)(residuals, directions);
+    return directions;
+  }
+
+  // Returns how many independent directions joined the basis.
+  Index extend(View<double> directions) {
+    const ConstView fresh = orthonormalize(directions, basis(), matrix_.null_vectors, job_);
+    if (fresh.cols == 0) return 0;
+    const View<double> fresh_image = (preconditioner_ ? residuals_ : directions_).view().middle_cols(0, fresh.cols);
+    matrix_.apply(fresh, fresh_image);
+    if (used_ == 0) {
+      const double largest = largest_magnitude(fresh_image);  // Squares of a badly scaled operator would overflow.
+      scale_ = largest > 0 ? 1 / largest : 1;
+    }
+    job_.parallel_for(matrix_.size, row_grain, [&](Range range) {
+      for (Index i = range.begin; i < range.end; ++i) {
+        for (Index j = 0; j < fresh.cols; ++j) {
+          basis_(i, used_ + j) = fresh(i, j);
+          image_(i, used_ + j) = scale_ * fresh_image(i, j);
+        }
+      }
+    });
+    const Index first = std::exchange(used_, used_ + fresh.cols);
+    const Array<double> border = product(basis().transposed(), image().middle_cols(first, fresh.cols), job_);
+    copy(border.view(), projected_.view().block(0, first, used_, fresh.cols));
+    mirror_upper(projected_.view().block(0, 0, used_, used_));
+    return fresh.cols;
+  }
+
+  // Keeps the Ritz vectors, and what the step before adds to them.
+  void restart() {
+    const ConstView current = ritz_.vectors.view().middle_cols(0, (capacity_ / width_ / 4 + 1) * width_);
+    Array<double> older(used_, std::min(width_, previous_.cols()), 0);
+    copy(previous_.view().middle_cols(0, older.cols()), older.view().middle_rows(0, previous_.rows()));
+    const ConstView momentum = orthonormalize(older, current, {}, job_);
+    Array<double> kept(used_, current.cols + momentum.cols);
+    copy(current, kept.view().middle_cols(0, current.cols));
+    copy(momentum, kept.view().middle_cols(current.cols, momentum.cols));
+
+    assign_product(basis(), kept, basis_.view().middle_cols(0, kept.cols()), job_);
+    assign_product(image(), kept, image_.view().middle_cols(0, kept.cols()), job_);
+    const Array<double> half = product(projected_.view().block(0, 0, used_, used_), kept, job_);
+    used_ = kept.cols();
+    copy(product(kept.view().transposed(), half, job_).view(), projected_.view().block(0, 0, used_, used_));
+    ritz_.vectors = Array<double>(used_, width_, 0);
+    for (Index j = 0; j < width_; ++j) ritz_.vectors(j, j) = 1;
+  }
+
+  View<double> compute_residuals(Index active) {
+    const View<double> residuals = residuals_.view().middle_cols(0, active);
+    const ConstView weights = ritz_.vectors.view().middle_cols(0, active);
+    Array<double> scaled(weights);
+    scale_columns(scaled, ritz_.values);
+    job_.parallel_for(matrix_.size, row_grain, [&](Range range) {
+      const View<double> strip = residuals.middle_rows(range.begin, range.size());
+      std::fill_n(strip.data, strip.rows * strip.row_stride, 0);
+      kernels::multiply_add(1.0, image().middle_rows(range.begin, strip.rows), weights, strip);
+      kernels::multiply_add(-1.0, basis().middle_rows(range.begin, strip.rows), scaled, strip);
+    });
+    return residuals;
+  }
+
+  bool has_converged(ConstView residuals, ConstView directions) const {
+    const Index count = std::min(residuals.cols, 4 * groups_of(4, wanted_.count));
+    const ConstView wanted = residuals.middle_cols(0, count);
+    const std::vector<double> squares = column_dots(wanted, wanted, job_);
+    std::vector<double> energies;
+    for (Index j = 0; j < wanted_.count; ++j) {
+      const double value = std::abs(ritz_.values[j]);
+      const double residual = std::sqrt(squares[j]);
+      if (residual <= std::max(relative_residual * value, rounding_floor * norm_)) continue;
+      if (!preconditioner_ || residual > relative_residual * norm_) return false;
+      // A tiny eigenvalue's residual is mostly rough, and so overstates the error. r' A^-1 r does not.
+      if (energies.empty()) energies = column_dots(wanted, directions.middle_cols(0, count), job_);
+      if (!(energies[j] / scale_ <= relative_energy_error * relative_energy_error * value)) return false;
+    }
+    return true;
+  }
+
+  Candidate result(Index steps) const {
+    const bool has_next = wanted_.count < std::ssize(ritz_.values);
+    return {.vectors = product(basis(), ritz_.vectors.view().middle_cols(0, wanted_.count), job_),
+            .next = has_next ? std::optional(ritz_.values[wanted_.count] / scale_) : std::nullopt,
+            .norm = norm_ / scale_,
+            .iterations = steps};
+  }
+
+  const Operator& matrix_;
+  Wanted wanted_;
+  std::optional<Product> preconditioner_;
+  const Job& job_;
+  Index width_;
+  Index capacity_;
+  Index used_ = 0;
+  double scale_ = 1;  // Multiplies the operator in image_, projected_, ritz_ and norm_.
+  double norm_ = 0;
+  Array<double> basis_;
+  Array<double> image_;
+  Array<double> projected_;
+  Array<double> residuals_;
+  Array<double> directions_;
+  Eigenpairs ritz_;  // In the coordinates of the basis.
+  Array<double> previous_;
+};
+
+}  // namespace
+
+Attempt try_blocks(const Operator& matrix, const Wanted& wanted, std::optional<Product> preconditioner,
+                   const Job& job) {
+  return BlockIteration(matrix, wanted, preconditioner, job).run();
+}
+
+}  // namespace eigenweave::detail

@@ -1,0 +1,171 @@
+#include "solve/multigrid.hpp"
+
+#include <cmath>
+
+#include <eigenweave/core/dense_algebra.hpp>
+
+#include "kernels/products.hpp"
+#include "solve/strategies.hpp"
+
+namespace eigenweave::detail {
+namespace {
+
+constexpr Index coarsest_size = 90;
+constexpr double strong_share = 0.1;  // Of a row's largest link.
+constexpr Vertex unassigned = -1;
+constexpr Index row_grain = 1024;
+
+std::vector<double> damped_inverse_diagonal(const Sparse& matrix, const Job& job) {
+  const Index size = matrix.rows();
+  std::vector<double> inverse(size, 0);
+  job.parallel_for(size, row_grain, [&](Range range) {
+    for (Index i = range.begin; i < range.end; ++i) {
+      for (Index at = matrix.starts[i]; at < matrix.starts[i + 1]; ++at) {
+        if (matrix.columns[at] == i && matrix.values[at] > 0) inverse[i] = 1 / matrix.values[at];
+      }
+    }
+  });
+  // The damping is 4 / 3 over the spectral radius of D^-1 A, which the power method finds from below.
+  Buffer<double> vector(size);
+  Buffer<double> image(size);
+  fill_at_random(as_column(vector), 0, job);
+  double radius = 1;
+  for (int step = 0; step < 4; ++step) {
+    multiply(matrix, as_column(vector), as_column(image), job);
+    const double energy = kernels::dot(vector.data(), image.data(), size);
+    for (Index i = 0; i < size; ++i) vector[i] = inverse[i] * image[i];
+    if (energy > 0) radius = kernels::dot(vector.data(), image.data(), size) / energy;
+  }
+  for (double& entry : inverse) entry *= 4 / (3 * 1.1 * radius);
+  return inverse;
+}
+
+// Each row's aggregate: first whole neighbourhoods that are still free, then each row left joins its strongest link.
+std::vector<Vertex> aggregate(const Sparse& matrix, Vertex& count) {
+  std::vector<Vertex> seeded(matrix.rows(), unassigned);
+  std::vector<Vertex> strong;
+  for (Vertex i = 0; i < matrix.rows(); ++i) {
+    if (seeded[i] != unassigned) continue;
+    const double threshold = strong_share * std::ranges::min(matrix.values_of(i));
+    strong.clear();
+    for (Index at = matrix.starts[i]; at < matrix.starts[i + 1]; ++at) {
+      if (matrix.values[at] < std::min(threshold, 0.0)) strong.push_back(matrix.columns[at]);
+    }
+    if (strong.empty() || std::ranges::any_of(strong, [&](Vertex j) { return seeded[j] != unassigned; })) continue;
+    for (const Vertex j : strong) seeded[j] = count;
+    seeded[i] = count++;
+  }
+  std::vector<Vertex> joined = seeded;
+  for (Vertex i = 0; i < matrix.rows(); ++i) {
+    double strongest = 0;
+    for (Index at = matrix.starts[i]; seeded[i] == unassigned && at < matrix.starts[i + 1]; ++at) {
+      if (seeded[matrix.columns[at]] == unassigned || matrix.values[at] >= strongest) continue;
+      strongest = matrix.values[at];
+      joined[i] = seeded[matrix.columns[at]];
+    }
+  }
+  return joined;
+}
+
+// Replaces `smooth` by its coarse form, which the prolongation maps back to it. Rows without links are left to the
+// relaxation.
+Sparse prolongation_of(const Sparse& matrix, std::span<const double> relaxation, std::vector<double>& smooth,
+                       const Job& job) {
+  Vertex count = 0;
+  const std::vector<Vertex> aggregate_of = aggregate(matrix, count);
+  std::vector<double> lengths(count, 0);
+  for (Index i = 0; i < matrix.rows(); ++i) {
+    if (aggregate_of[i] != unassigned) lengths[aggregate_of[i]] += smooth[i] * smooth[i];
+  }
+  for (double& length : lengths) length = std::sqrt(length);
+  Sparse tentative{.cols = count};
+  for (Index i = 0; i < matrix.rows(); ++i) {
+    if (aggregate_of[i] != unassigned) tentative.append(aggregate_of[i], smooth[i] / lengths[aggregate_of[i]]);
+    tentative.end_row();
+  }
+  smooth = std::move(lengths);
+
+  Sparse smoothed = product(matrix, tentative, job);
+  // In many dimensions every link leads to another aggregate, and smoothing would make the coarse matrix dense.
+  if (smoothed.entries() > 8 * matrix.rows() && matrix.entries() < 40 * matrix.rows()) return tentative;
+  job.parallel_for(matrix.rows(), row_grain, [&](Range range) {
+    for (Index i = range.begin; i < range.end; ++i) {
+      for (Index at = smoothed.starts[i]; at < smoothed.starts[i + 1]; ++at) {
+        smoothed.values[at] *= -relaxation[i];
+        if (smoothed.columns[at] == aggregate_of[i]) smoothed.values[at] += tentative.values_of(i).front();
+      }
+    }
+  });
+  return smoothed;
+}
+
+Array<double> pseudo_inverse(const Sparse& matrix, const Job& job) {
+  Spectrum spectrum = decompose_symmetric(to_dense(matrix));
+  // The finest matrix has norm 1, so a value this small is rounding, however small the others.
+  for (double& value : spectrum.values) value = value > 1e-14 ? 1 / std::sqrt(value) : 0;
+  scale_columns(spectrum.vectors, spectrum.values);
+  return gram(spectrum.vectors.view().transposed(), job);
+}
+
+// Calls finish(i, j, (matrix * in)(i, j)) for every entry, a strip at a time while it is in cache.
+template <class Finish>
+void for_each_product(const Sparse& matrix, ConstView in, const Job& job, const Finish& finish) {
+  job.parallel_for(matrix.rows(), row_grain, [&](Range range) {
+    Array<double> strip(range.size(), in.cols);
+    kernels::multiply_sparse_rows(matrix, range.begin, in, strip);
+    for (Index i = range.begin; i < range.end; ++i) {
+      const double* row = strip.row(i - range.begin).data();
+      for (Index j = 0; j < in.cols; ++j) finish(i, j, row[j]);
+    }
+  });
+}
+
+}  // namespace
+
+Multigrid::Multigrid(const Sparse& matrix, std::vector<double> smooth, const Job& job) : job_(job) {
+  job.require_memory(60.0 * static_cast<double>(matrix.entries()), "the multilevel solver", "use fewer neighbors");
+  const Sparse* current = &matrix;
+  while (current->rows() > coarsest_size) {
+    Level& level = levels_.emplace_back(Level{.matrix = current, .relaxation = damped_inverse_diagonal(*current, job)});
+    level.prolongation = prolongation_of(*current, level.relaxation, smooth, job);
+    level.restriction = transposed(level.prolongation);
+    level.coarse_matrix = product(level.restriction, product(*current, level.prolongation, job), job);
+    current = &level.coarse_matrix;
+  }
+  coarsest_inverse_ = pseudo_inverse(*current, job);
+}
+
+void Multigrid::cycle(std::size_t depth, ConstView in, View<double> out) {
+  if (depth == levels_.size()) {
+    copy(product(coarsest_inverse_, in, job_).view(), out);
+    return;
+  }
+  Level& level = levels_[depth];
+  if (level.scratch.cols() != in.cols) {
+    level.scratch = Array<double>(in.rows, in.cols);
+    level.coarse_in = Array<double>(level.restriction.rows(), in.cols);
+    level.coarse_out = Array<double>(level.restriction.rows(), in.cols);
+  }
+  const View<double> guess = level.scratch;
+  const double* relaxation = level.relaxation.data();
+  job_.parallel_for(in.rows, 4 * row_grain, [&](Range range) {
+    for (Index i = range.begin; i < range.end; ++i) {
+      for (Index j = 0; j < in.cols; ++j) guess.row(i)[j] = relaxation[i] * in.row(i)[j];
+    }
+  });
+  // Coarse levels are cheap, so they correct twice.
+  for (int round = 0; round < (depth == 0 ? 1 : 2); ++round) {
+    if (round > 0) copy(out, guess);
+    for_each_product(*level.matrix, guess, job_,
+                     [=](Index i, Index j, double sum) { out.row(i)[j] = in.row(i)[j] - sum; });
+    multiply(level.restriction, out, level.coarse_in, job_);
+    cycle(depth + 1, level.coarse_in, level.coarse_out);
+    for_each_product(level.prolongation, level.coarse_out, job_,
+                     [=](Index i, Index j, double sum) { guess.row(i)[j] += sum; });
+    for_each_product(*level.matrix, guess, job_, [=](Index i, Index j, double sum) {
+      out.row(i)[j] = guess.row(i)[j] + relaxation[i] * (in.row(i)[j] - sum);
+    });
+  }
+}
+
+}  // namespace eigenweave::detail
