@@ -145,21 +145,12 @@ void multiply(const Sparse& matrix, ConstView dense, View<double> out, const Job
 }
 
 Sparse product(const Sparse& left, const Sparse& right, const Job& job) {
-  // Where each column sits in the row being summed. A stale place is recognised by the column that it holds.
-  std::vector<std::vector<Vertex>> places(job.threads());
+  std::vector<RowSum> sums(job.threads());
   return build_rows(left.rows(), right.cols, job, [&](Index row, std::vector<Entry>& entries, int worker) {
-    std::vector<Vertex>& place_of = places[worker];
-    place_of.resize(right.cols);
     for (Index outer = left.starts[row]; outer < left.starts[row + 1]; ++outer) {
       const Vertex middle = left.columns[outer];
       for (Index inner = right.starts[middle]; inner < right.starts[middle + 1]; ++inner) {
-        const Vertex column = right.columns[inner];
-        Vertex& place = place_of[column];
-        if (place >= std::ssize(entries) || entries[place].column != column) {
-          place = static_cast<Vertex>(entries.size());
-          entries.push_back({column, 0});
-        }
-        entries[place].value += left.values[outer] * right.values[inner];
+        sums[worker].add(entries, right.columns[inner], left.values[outer] * right.values[inner]);
       }
     }
     sort_by_column(entries);

@@ -49,6 +49,23 @@ struct Triplet {
 /// Builds a matrix in parallel. `fill(row, entries, worker)` appends one row's entries, which keep their order.
 Sparse build_rows(Index rows, Index cols, const Job& job, FunctionRef<void(Index, std::vector<Entry>&, int)> fill);
 
+/// Sums values by column into one row's entries. Keep one for each worker: it needs no clearing between rows.
+class RowSum {
+ public:
+  void add(std::vector<Entry>& entries, Vertex column, double value) {
+    if (column >= std::ssize(place_of_)) place_of_.resize(2 * Index{column} + 1);
+    Vertex& place = place_of_[column];
+    if (place >= std::ssize(entries) || entries[place].column != column) {
+      place = static_cast<Vertex>(entries.size());
+      entries.push_back({column, 0});
+    }
+    entries[place].value += value;
+  }
+
+ private:
+  std::vector<Vertex> place_of_;  // A stale place is recognised by the column that it holds.
+};
+
 void sort_by_column(std::vector<Entry>& entries);
 
 /// Entries at one place are summed. Explicit zeros stay.

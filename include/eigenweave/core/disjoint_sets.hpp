@@ -1,0 +1,32 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include <eigenweave/core/random.hpp>
+
+namespace eigenweave {
+
+/// Union-find. A set is known by its first member.
+class DisjointSets {
+ public:
+  explicit DisjointSets(Index size) : parent_(all_rows(size)) {}
+
+  Vertex first_of(Vertex member) {
+    while (parent_[member] != member) member = parent_[member] = parent_[parent_[member]];
+    return member;
+  }
+
+  /// Whether the two were apart.
+  bool join(Vertex a, Vertex b) {
+    a = first_of(a);
+    b = first_of(b);
+    parent_[std::max(a, b)] = std::min(a, b);
+    return a != b;
+  }
+
+ private:
+  std::vector<Vertex> parent_;
+};
+
+}  // namespace eigenweave
