@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include <eigenweave/model/columns.hpp>
+
+namespace eigenweave {
+
+/// A data matrix after a Centering, called Z below, which is never stored: dense data is centred a block at a time, and
+/// sparse data stays sparse. Cheap to copy.
+class Centered {
+ public:
+  Centered(Data data, Centering centering, const Job& job);
+
+  Index rows() const { return data_.rows(); }
+  Index cols() const { return data_.cols(); }
+  bool is_sparse() const { return data_.sparse() != nullptr; }
+  const Centering& centering() const { return centering_; }
+
+  /// Writes the block of Z with that corner. `out` needs contiguous rows, and whole ones if the data is sparse.
+  void read(Index top, Index left, View<double> out) const;
+
+  /// Z * right
+  Array<double> times(ConstView right, const Job& job) const;
+  /// Z' * right
+  Array<double> transposed_times(ConstView right, const Job& job) const;
+  /// Z' Z
+  Array<double> column_products(const Job& job) const;
+  /// Z' times another such matrix with as many rows.
+  Array<double> column_products(const Centered& other, const Job& job) const;
+  /// Z Z'
+  Array<double> row_products(const Job& job) const;
+  std::vector<double> squared_row_norms(const Job& job) const;
+  /// Row g is the sum of the rows of group g.
+  Array<double> group_sums(std::span<const Vertex> group_of_row, Index groups, const Job& job) const;
+
+ private:
+  Data data_;  // If sparse, it is already scaled, and Z is it less `shift_` in every row.
+  Centering centering_;
+  std::vector<double> shift_;
+};
+
+}  // namespace eigenweave

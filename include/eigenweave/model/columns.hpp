@@ -1,0 +1,39 @@
+#pragma once
+
+#include <vector>
+
+#include <eigenweave/core/data.hpp>
+
+namespace eigenweave {
+
+/// Each column's mean and standard deviation, which divides by n. They are right for any offset and units.
+struct ColumnMoments {
+  std::vector<double> means;
+  std::vector<double> deviations;
+
+  /// Whether a column varies by more than the rounding of its mean.
+  bool varies(Index column) const;
+  /// Whether any column does.
+  bool any_varies() const;
+};
+
+/// Takes one pass. A column with a NaN or an infinity gets a deviation that is not finite.
+ColumnMoments column_moments(const Data& data, const Job& job);
+
+/// The columns that swamp the others, largest first, which is a sign of unlike units: those with over 100 times the
+/// median variance, provided that three columns hold over 90% of the total. Empty for most data.
+std::vector<Index> dominant_columns(const ColumnMoments& moments);
+std::vector<Index> dominant_columns(const Data& data, const Job& job);
+
+/// The map from x to (x - mean) * factor in each column, after which squares neither cancel nor overflow.
+struct Centering {
+  std::vector<double> means;
+  std::vector<double> factors;
+
+  /// One power of two for all columns, so that shapes are kept.
+  static Centering uniform(const ColumnMoments& moments);
+  /// Unit variance in each column that varies, and zero in the others.
+  static Centering standardizing(const ColumnMoments& moments);
+};
+
+}  // namespace eigenweave

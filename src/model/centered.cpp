@@ -1,0 +1,245 @@
+#include <eigenweave/model/centered.hpp>
+
+#include <eigenweave/core/dense_algebra.hpp>
+
+#include "kernels/products.hpp"
+
+namespace eigenweave {
+namespace {
+
+constexpr Index blas_step = 1024;  // Rows or columns centred for one threaded product.
+constexpr Index strip_width = 256;
+constexpr Index thick = 64;  // From this many columns on, a product is bound by arithmetic and not by memory.
+
+// Subtracting a mean afterwards would cancel in a column with a large offset. Such a column is mostly stored entries,
+// so it is centred outright, which at most doubles them. Returns what is left to subtract.
+std::vector<double> center_full_columns(Data& data, const Centering& centering, const Job& job) {
+  const Sparse& matrix = *data.sparse();
+  std::vector<Index> stored(matrix.cols, 0);
+  for (const Vertex column : matrix.columns) ++stored[column];
+  std::vector<Vertex> full;
+  std::vector<double> shift(matrix.cols, 0);
+  for (Vertex j = 0; j < matrix.cols; ++j) {
+    if (2 * stored[j] > matrix.rows()) {
+      full.push_back(j);
+    } else {
+      shift[j] = centering.means[j] * centering.factors[j];
+    }
+  }
+  data = build_rows(matrix.rows(), matrix.cols, job, [&](Index i, std::vector<Entry>& entries, int /*worker*/) {
+    auto next = full.begin();
+    const auto add_full = [&](double value) {
+      entries.push_back({*next, (value - centering.means[*next]) * centering.factors[*next]});
+      ++next;
+    };
+    for (Index at = matrix.starts[i]; at < matrix.starts[i + 1]; ++at) {
+      const Vertex j = matrix.columns[at];
+      while (next != full.end() && *next < j) add_full(0);
+      if (next != full.end() && *next == j) {
+        add_full(matrix.values[at]);
+      } else {
+        entries.push_back({j, matrix.values[at] * centering.factors[j]});
+      }
+    }
+    while (next != full.end()) add_full(0);
+  });
+  return shift;
+}
+
+Array<double> sparse_times(const Sparse& matrix, ConstView right, const Job& job) {
+  Array<double> out(matrix.rows(), right.cols);
+  multiply(matrix, Array<double>(right), out, job);
+  return out;
+}
+
+void subtract_outer(ConstView left, ConstView right, View<double> out, const Job& job) {
+  multiply_add(-1.0, left, right.transposed(), out, job);
+}
+
+// Calls `use(top, left, block)` for each block of a region, in order.
+void for_blocks(const Centered& matrix, Range rows, Range cols, Index height, Index width,
+                FunctionRef<void(Index, Index, ConstView)> use) {
+  Buffer<double> space(std::min(height, rows.size()) * std::min(width, cols.size()));
+  for (Index top = rows.begin; top < rows.end; top += height) {
+    for (Index left = cols.begin; left < cols.end; left += width) {
+      const View<double> block{space.data(), std::min(height, rows.end - top), std::min(width, cols.end - left)};
+      matrix.read(top, left, block);
+      use(top, left, block);
+    }
+  }
+}
+
+Range all(Index count) { return {0, count, 0}; }
+
+}  // namespace
+
+Centered::Centered(Data data, Centering centering, const Job& job)
+    : data_(std::move(data)), centering_(std::move(centering)) {
+  if (is_sparse()) shift_ = center_full_columns(data_, centering_, job);
+}
+
+void Centered::read(Index top, Index left, View<double> out) const {
+  if (is_sparse()) {
+    data_.read_rows(top, out);
+    for (Index i = 0; i < out.rows; ++i) kernels::add_scaled(-1, shift_.data(), out.row(i).data(), out.cols);
+    return;
+  }
+  const double* means = centering_.means.data() + left;
+  const double* factors = centering_.factors.data() + left;
+  const auto center = [&](auto from) {
+    for (Index i = 0; i < out.rows; ++i) {
+      const auto* raw = from.row(i).data();
+      double* centered = out.row(i).data();
+      for (Index j = 0; j < out.cols; ++j) centered[j] = (raw[j] - means[j]) * factors[j];
+    }
+  };
+  data_.visit_dense([&](auto matrix) {
+    const auto block = matrix.block(top, left, out.rows, out.cols);
+    if (block.has_contiguous_rows()) {
+      center(block);
+    } else {
+      copy(block, out);
+      center(out);
+    }
+  });
+}
+
+Array<double> Centered::times(ConstView right, const Job& job) const {
+  job.require_memory(8.0 * static_cast<double>(rows() * right.cols), "projecting the samples",
+                     "use fewer dimensions or a lower energy");
+  if (is_sparse()) {
+    Array<double> out = sparse_times(*data_.sparse(), right, job);
+    const Array<double> offset = product(as_column(shift_).transposed(), right, job);
+    subtract_outer(Array<double>(rows(), 1, 1), offset.view().transposed(), out, job);
+    return out;
+  }
+  const Array<double> packed(right);
+  Array<double> out(rows(), right.cols, 0);
+  const bool threads_inside = std::min(cols(), right.cols) >= thick;
+  const Index height = threads_inside ? blas_step : 48 * groups_of(48 * cols(), 8192);
+  job.parallel_for(rows(), threads_inside ? rows() : 4 * height, [&](Range range) {
+    for_blocks(*this, range, all(cols()), height, blas_step, [&](Index top, Index left, ConstView block) {
+      multiply_add(1.0, block, packed.view().middle_rows(left, block.cols), out.view().middle_rows(top, block.rows),
+                   job);
+    });
+  });
+  return out;
+}
+
+Array<double> Centered::transposed_times(ConstView right, const Job& job) const {
+  Array<double> out(cols(), right.cols, 0);
+  const Array<double> packed(right);
+  if (const Sparse* matrix = data_.sparse()) {
+    std::vector<double> sums(right.cols, 0);
+    for (Index i = 0; i < rows(); ++i) {
+      const std::span<const double> row = packed.row(i);
+      for (Index k = 0; k < right.cols; ++k) sums[k] += row[k];
+      for (Index at = matrix->starts[i]; at < matrix->starts[i + 1]; ++at) {
+        double* to = out.row(matrix->columns[at]).data();
+        for (Index k = 0; k < right.cols; ++k) to[k] += matrix->values[at] * row[k];
+      }
+    }
+    subtract_outer(as_column(shift_), as_column(sums), out, job);
+    return out;
+  }
+  const bool threads_inside = std::min(rows(), right.cols) >= thick;
+  job.parallel_for(cols(), threads_inside ? cols() : strip_width, [&](Range range) {
+    const Index height = threads_inside ? blas_step : 128;
+    for_blocks(*this, all(rows()), range, height, blas_step, [&](Index top, Index left, ConstView block) {
+      multiply_add(1.0, block.transposed(), packed.view().middle_rows(top, block.rows),
+                   out.view().middle_rows(left, block.cols), job);
+    });
+  });
+  return out;
+}
+
+Array<double> Centered::column_products(const Job& job) const {
+  if (const Sparse* matrix = data_.sparse()) {
+    Array<double> out = to_dense(product(transposed(*matrix), *matrix, job));
+    std::vector<double> sums = column_sums(*matrix);
+    subtract_outer(as_column(sums), as_column(shift_), out, job);
+    kernels::add_scaled(-static_cast<double>(rows()), shift_.data(), sums.data(), cols());
+    subtract_outer(as_column(shift_), as_column(sums), out, job);
+    return out;
+  }
+  Array<double> out(cols(), cols(), 0);
+  for_blocks(*this, all(rows()), all(cols()), blas_step, cols(), [&](Index top, Index /*left*/, ConstView block) {
+    job.poll(static_cast<double>(top) / static_cast<double>(rows()));
+    add_upper_gram(1, block, out, job);
+  });
+  mirror_upper(out);
+  return out;
+}
+
+Array<double> Centered::column_products(const Centered& other, const Job& job) const {
+  Array<double> out(cols(), other.cols(), 0);
+  Array<double> space(std::min(blas_step, rows()), other.cols());
+  for_blocks(*this, all(rows()), all(cols()), blas_step, cols(), [&](Index top, Index /*left*/, ConstView block) {
+    job.poll(static_cast<double>(top) / static_cast<double>(rows()));
+    const View<double> beside = space.view().middle_rows(0, block.rows);
+    other.read(top, 0, beside);
+    multiply_add(1.0, block.transposed(), beside, out, job);
+  });
+  return out;
+}
+
+Array<double> Centered::row_products(const Job& job) const {
+  if (const Sparse* matrix = data_.sparse()) {
+    Array<double> out = to_dense(product(*matrix, transposed(*matrix), job));
+    const Array<double> ones(rows(), 1, 1);
+    subtract_outer(sparse_times(*matrix, as_column(shift_), job), ones, out, job);
+    subtract_outer(ones, times(as_column(shift_), job), out, job);
+    return out;
+  }
+  Array<double> out(rows(), rows(), 0);
+  for_blocks(*this, all(rows()), all(cols()), rows(), blas_step, [&](Index /*top*/, Index left, ConstView block) {
+    job.poll(static_cast<double>(left) / static_cast<double>(cols()));
+    add_upper_gram(1, block.transposed(), out, job);
+  });
+  mirror_upper(out);
+  return out;
+}
+
+std::vector<double> Centered::squared_row_norms(const Job& job) const {
+  std::vector<double> norms(rows(), kernels::dot(shift_.data(), shift_.data(), std::ssize(shift_)));
+  job.parallel_for(rows(), 256, [&](Range range) {
+    if (const Sparse* matrix = data_.sparse()) {
+      for (Index i = range.begin; i < range.end; ++i) {
+        for (Index at = matrix->starts[i]; at < matrix->starts[i + 1]; ++at) {
+          norms[i] += matrix->values[at] * (matrix->values[at] - 2 * shift_[matrix->columns[at]]);
+        }
+      }
+      return;
+    }
+    for_blocks(*this, range, all(cols()), 16, blas_step, [&](Index top, Index /*left*/, ConstView block) {
+      for (Index i = 0; i < block.rows; ++i) norms[top + i] += kernels::dot(&block(i, 0), &block(i, 0), block.cols);
+    });
+  });
+  return norms;
+}
+
+Array<double> Centered::group_sums(std::span<const Vertex> group_of_row, Index groups, const Job& job) const {
+  job.require_memory(8.0 * static_cast<double>(groups * cols()), "the class means", "use fewer classes or columns");
+  Array<double> sums(groups, cols(), 0);
+  if (const Sparse* matrix = data_.sparse()) {
+    std::vector<double> sizes(groups, 0);
+    for (Index i = 0; i < rows(); ++i) {
+      ++sizes[group_of_row[i]];
+      for (Index at = matrix->starts[i]; at < matrix->starts[i + 1]; ++at) {
+        sums(group_of_row[i], matrix->columns[at]) += matrix->values[at];
+      }
+    }
+    subtract_outer(as_column(sizes), as_column(shift_), sums, job);
+    return sums;
+  }
+  job.parallel_for(cols(), strip_width, [&](Range range) {
+    for_blocks(*this, all(rows()), range, 16, strip_width, [&](Index top, Index left, ConstView block) {
+      for (Index i = 0; i < block.rows; ++i) {
+        kernels::add_scaled(1, &block(i, 0), &sums(group_of_row[top + i], left), block.cols);
+      }
+    });
+  });
+  return sums;
+}
+
+}  // namespace eigenweave
