@@ -96,7 +96,7 @@ Fitted fit_principal_components(const Input& input, Index dimensions, Job& job, 
   job.stage("principal axes");
   const ColumnMoments moments = checked_moments(input, job.report().method.empty() ? "pca" : job.report().method, job);
   check_linear_dimensions(input, dimensions);
-  const Centering centering = standardize ? Centering::standardizing(moments) : Centering::uniform(moments);
+  const Centering centering = Centering::of(moments, standardize);
   auto [axes, sums] =
       principal_axes(Centered(input.data, centering, job), {.count = dimensions, .floor = rounding_floor}, job);
 

@@ -34,6 +34,9 @@ struct Centering {
   static Centering uniform(const ColumnMoments& moments);
   /// Unit variance in each column that varies, and zero in the others.
   static Centering standardizing(const ColumnMoments& moments);
+  static Centering of(const ColumnMoments& moments, bool standardize) {
+    return standardize ? standardizing(moments) : uniform(moments);
+  }
 };
 
 }  // namespace eigenweave

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <eigenweave/core/adapters.hpp>
+#include <eigenweave/evaluate/quality.hpp>
+#include <eigenweave/evaluate/recognition.hpp>
+
+// Matching and the measures of quality.hpp and recognition.hpp, for Eigen matrices and the inputs of adapters.hpp.
+
+namespace eigenweave {
+
+Matches match(const SampleSet auto& query, const SampleSet auto& reference, const MatchOptions& options = {},
+              const Context& context = {}) {
+  Job job(context);
+  return best_matches(as_input(query), as_input(reference), options, job);
+}
+
+/// Wrap both sets of coordinates in `labelled`.
+Recognition recognition(const SampleSet auto& query, const SampleSet auto& reference,
+                        const RecognitionOptions& options = {}, const Context& context = {}) {
+  Job job(context);
+  return measure_recognition(as_input(query), as_input(reference), options, job);
+}
+
+/// The mean of `single_shot_hits`. Wrap both sets of coordinates in `labelled`.
+double single_shot_rank1(const SampleSet auto& query, const SampleSet auto& reference,
+                         const RecognitionOptions& options = {}, const Context& context = {}) {
+  Job job(context);
+  return as_eigen(single_shot_hits(as_input(query), as_input(reference), options, job)).mean();
+}
+
+Quality quality(const SampleSet auto& samples, const SampleSet auto& embedding, const QualityOptions& options = {},
+                const Context& context = {}) {
+  Job job(context);
+  return measure_quality(as_input(samples), as_input(embedding), options, job);
+}
+
+Estimate intrinsic_dimension(const SampleSet auto& samples, const QualityOptions& options = {},
+                             const Context& context = {}) {
+  Job job(context);
+  return measure_intrinsic_dimension(as_input(samples), options, job);
+}
+
+double procrustes_disparity(const SampleSet auto& first, const SampleSet auto& second, const Context& context = {}) {
+  Job job(context);
+  return measure_disparity(as_input(first), as_input(second), job);
+}
+
+}  // namespace eigenweave

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+
+#include <eigenweave/core/input.hpp>
+
+// How faithful an embedding is. The samples may be of any kind that has a distance for every pair.
+
+namespace eigenweave {
+
+struct Estimate {
+  double value = 0;
+  double standard_error = 0;  ///< From scoring only a sample of the rows, and so zero if all were scored.
+};
+
+struct QualityOptions {
+  std::optional<Index> neighbors = {};  ///< Below half of the rows. By default 10, or as many as that allows.
+  /// How many seeded rows to score, each against all rows. By default all of up to 10,000, and at least 1,000.
+  std::optional<Index> rows = {};
+};
+
+struct Quality {
+  Estimate trustworthiness;  ///< 1 if neighbours in the embedding are neighbours in the input (Venna and Kaski).
+  Estimate continuity;       ///< 1 if neighbours in the input stay neighbours in the embedding.
+  Estimate neighborhood_preservation;  ///< The share of neighbours that the two have in common.
+  Estimate residual_variance;          ///< 1 - r^2 between the distances in the input and in the embedding.
+  Index neighbors = 0;
+  Index scored_rows = 0;
+};
+
+/// Memory is linear in the rows. Equal distances share the best of their ranks.
+Quality measure_quality(const Input& samples, const Input& embedding, const QualityOptions& options, Job& job);
+
+/// Levina and Bickel's maximum likelihood estimate from each distinct row's nearest neighbours, pooled as MacKay and
+/// Ghahramani advise. It is a guide to `dimensions`, and reads low above about 10.
+Estimate measure_intrinsic_dimension(const Input& samples, const QualityOptions& options, Job& job);
+
+/// 0 for the same shape up to rotation, reflection, shift and size, and 1 for unrelated shapes. The widths may differ.
+double measure_disparity(const Input& first, const Input& second, Job& job);
+
+}  // namespace eigenweave

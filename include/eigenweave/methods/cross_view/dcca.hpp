@@ -1,0 +1,24 @@
+#pragma once
+
+#include <eigenweave/model/cross_view_fit.hpp>
+
+namespace eigenweave {
+
+/// Discriminant CCA: the largest covariance over all pairs of one class, for unit variance in each view.
+struct Dcca {
+  static constexpr std::string_view name = "dcca";
+  static constexpr CrossViewTraits traits{.needs = Needs::labels};
+
+  std::optional<Index> dimensions = {};
+  std::optional<double> energy = {};
+  double ridge = default_ridge;
+  Scaling scaling = Scaling::correlation;
+  std::optional<bool> standardize = {};
+  ViewOptions views = {};
+
+  Directions directions(const TwoViews& data) const {
+    return correlate(data, {data.query().scatter(), data.reference().scatter(), data.same_class().cross}, ridge);
+  }
+};
+
+}  // namespace eigenweave

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <eigenweave/model/linear_fit.hpp>
+
+namespace eigenweave {
+
+/// Locality preserving projections (He and Niyogi): the largest eigenvalues of X' W X against X' D X, for a heat-kernel
+/// graph W with degrees D. This is the linear counterpart of Laplacian eigenmaps.
+struct Lpp {
+  static constexpr std::string_view name = "lpp";
+  static constexpr LinearTraits traits{.distinct_rows = true};
+
+  Index dimensions = 2;
+  Neighborhood graph = {};  ///< 5 neighbours by default.
+  double energy = default_energy;
+  double ridge = default_ridge;
+  Scaling scaling = Scaling::correlation;
+  std::optional<bool> standardize = {};
+
+  Quotient problem(const Features& x) const {
+    const HeatKernel heat{root_mean_square_distance(x.scores())};
+    const Graph near = build_graph(x.samples(), neighborhood_in(x, graph, 5), heat, x.job());
+    const JointForm edges = edge_form(x.scores(), near, x.scores(), x.job());
+    return {.objective = edges.query - 0.5 * edges.tied(), .constraint = edges.query.ridged(ridge), .scaling = scaling};
+  }
+};
+
+}  // namespace eigenweave

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <eigenweave/core/dense_algebra.hpp>
+#include <eigenweave/graph/patches.hpp>
+#include <eigenweave/model/linear_fit.hpp>
+
+namespace eigenweave {
+
+/// Neighbourhood preserving embedding (He, Cai, Yan and Zhang): the smallest eigenvalues of X' (I - W)' (I - W) X
+/// against X' X, where W rebuilds each row from its neighbours. This is the linear counterpart of LLE, and its axes
+/// have variance 1.
+struct Npe {
+  static constexpr std::string_view name = "npe";
+  static constexpr LinearTraits traits{.distinct_rows = true};
+
+  Index dimensions = 2;
+  Neighborhood graph = {};
+  double energy = default_energy;
+  std::optional<bool> standardize = {};
+
+  Quotient problem(const Features& x) const {
+    const Samples samples = x.samples();
+    const Finder find(samples, x.job());
+    const Neighbors neighbors = neighborhood_in(x, graph, Neighborhood::default_neighbors)(find);
+    Form rebuilt{Array<double>(x.rows(), x.cols())};
+    multiply(reconstruction_weights(find, neighbors), x.scores(), rebuilt.matrix, x.job());
+    const Form errors = rebuilt - Form{Array<double>(x.scores())};
+    return {.objective = {gram(errors.matrix, x.job())},
+            .constraint = x.scatter(),
+            .end = End::smallest,
+            .scaling = Scaling::unit_variance};
+  }
+};
+
+}  // namespace eigenweave

@@ -1,0 +1,116 @@
+#include "evaluate/common_space.hpp"
+
+#include <cmath>
+#include <limits>
+
+#include <eigenweave/core/dense_algebra.hpp>
+#include <eigenweave/core/error.hpp>
+
+#include "kernels/products.hpp"
+
+namespace eigenweave::detail {
+namespace {
+
+// Returns whether any row is zero.
+bool normalize_rows(Array<double>& points) {
+  bool any_zero = false;
+  for (Index i = 0; i < points.rows(); ++i) {
+    const std::span<double> row = points.row(i);
+    const double largest = largest_magnitude(row);
+    any_zero = any_zero || largest == 0;
+    if (largest == 0) continue;
+    for (double& value : row) value /= largest;
+    const double norm = std::sqrt(kernels::dot(row.data(), row.data(), points.cols()));
+    for (double& value : row) value /= norm;
+  }
+  return any_zero;
+}
+
+// A zero row gets an axis that the other view never uses, which gives it a cosine of 0 with everything.
+Array<double> with_axes_for_zeros(const Array<double>& points, Index own_axis) {
+  Array<double> wider(points.rows(), points.cols() + 2, 0);
+  copy(points.view(), wider.view().middle_cols(0, points.cols()));
+  for (Index i = 0; i < points.rows(); ++i) {
+    wider(i, points.cols() + own_axis) = largest_magnitude(points.row(i)) == 0 ? 1 : 0;
+  }
+  return wider;
+}
+
+}  // namespace
+
+double largest_magnitude(std::span<const double> values) {
+  double largest = 0;
+  for (const double value : values) largest = std::max(largest, std::abs(value));
+  return largest;
+}
+
+Array<double> read_coordinates(const Input& input, std::string_view what, const Job& job) {
+  if (input.kind != InputKind::features || input.metric != Metric::euclidean) {
+    refuse(what, " must be plain coordinates, and not ", name_of(input.kind), " under the ", name_of(input.metric),
+           " metric");
+  }
+  check_shape(input);
+  check_finite(input, job);
+  job.require_memory(16.0 * static_cast<double>(input.rows() * input.data.cols()), what, "use fewer dimensions");
+  Array<double> points(input.rows(), input.data.cols());
+  input.data.read_rows(0, points);
+  return points;
+}
+
+CommonSpace::CommonSpace(const Input& query, const Input& reference, Score score, const Job& job)
+    : query_(read_coordinates(query, "the query rows", job)),
+      reference_(read_coordinates(reference, "the reference rows", job)),
+      by_cosine_(score == Score::automatic ? query_.cols() > 1 : score == Score::cosine) {
+  if (query_.cols() != reference_.cols()) {
+    refuse("the query rows have ", query_.cols(), " columns and the reference rows ", reference_.cols(),
+           "; project both into the common space first");
+  }
+  if (by_cosine_) {
+    const bool zero_query = normalize_rows(query_);
+    if (normalize_rows(reference_) || zero_query) {
+      query_ = with_axes_for_zeros(query_, 0);
+      reference_ = with_axes_for_zeros(reference_, 1);
+    }
+    return;
+  }
+  const std::vector<double> origin(reference_.row(0).begin(), reference_.row(0).end());
+  double largest = std::numeric_limits<double>::min();
+  for (Array<double>* points : {&query_, &reference_}) {
+    for (Index i = 0; i < points->rows(); ++i)
+      kernels::add_scaled(-1, origin.data(), points->row(i).data(), points->cols());
+    largest = std::max(largest, largest_magnitude(points->values()));
+  }
+  unit_ = std::ldexp(1.0, std::ilogb(largest));
+  for (Array<double>* points : {&query_, &reference_}) {
+    for (double& value : points->values()) value /= unit_;
+  }
+}
+
+double CommonSpace::score_at(double distance) const {
+  return by_cosine_ ? 1 - distance * distance / 2 : -(distance * unit_) * (distance * unit_);
+}
+
+void CommonSpace::for_each_query(const Job& job, FunctionRef<void(Index, std::span<double>, int)> use) const {
+  const Index gallery = reference_.rows();
+  const auto squared_norm = [](std::span<const double> row) {
+    return kernels::dot(row.data(), row.data(), std::ssize(row));
+  };
+  std::vector<double> norms(gallery);
+  for (Index j = 0; j < gallery; ++j) norms[j] = by_cosine_ ? 1 : squared_norm(reference_.row(j));
+  const Array<double> columns(reference_.view().transposed());
+  const Index height = 6 * std::clamp<Index>(100'000 / gallery, 1, 8);
+  job.require_memory(8.0 * static_cast<double>(job.threads() * height * gallery), "scoring", "use fewer threads");
+  std::vector<Array<double>> spaces(job.threads());
+  job.tracked_for(query_.rows(), height, [&](Range range) {
+    if (spaces[range.worker].rows() == 0) spaces[range.worker] = Array<double>(height, gallery);
+    const View<double> block = spaces[range.worker].view().middle_rows(0, range.size());
+    for (Index i = 0; i < block.rows; ++i) {
+      const double own = by_cosine_ ? 1 : squared_norm(query_.row(range.begin + i));
+      std::transform(norms.begin(), norms.end(), block.row(i).begin(), [own](double norm) { return own + norm; });
+    }
+    multiply_add(-2.0, query_.view().middle_rows(range.begin, block.rows), columns, block, job);
+    for (Index i = 0; i < block.rows; ++i) use(range.begin + i, block.row(i), range.worker);
+  });
+}
+
+}  // namespace eigenweave::detail
