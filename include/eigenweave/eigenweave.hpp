@@ -1,6 +1,6 @@
 #pragma once
 
-// Every method and measure. Reading and writing files is in io/.
+// Every method, with `fit`, the measures, and the public builders and solver. Files are in <eigenweave/io/...>.
 
 #include <eigenweave/evaluate/measures.hpp>
 #include <eigenweave/methods/cross_view/automatic.hpp>
@@ -22,3 +22,12 @@
 #include <eigenweave/methods/linear/mfa.hpp>
 #include <eigenweave/methods/linear/npe.hpp>
 #include <eigenweave/methods/linear/pca.hpp>
+#include <eigenweave/methods/manifold/classical_mds.hpp>
+#include <eigenweave/methods/manifold/diffusion_map.hpp>
+#include <eigenweave/methods/manifold/hessian_lle.hpp>
+#include <eigenweave/methods/manifold/isomap.hpp>
+#include <eigenweave/methods/manifold/kernel_pca.hpp>
+#include <eigenweave/methods/manifold/laplacian_eigenmaps.hpp>
+#include <eigenweave/methods/manifold/lle.hpp>
+#include <eigenweave/methods/manifold/ltsa.hpp>
+#include <eigenweave/methods/manifold/modified_lle.hpp>

@@ -25,4 +25,10 @@ std::vector<Vertex> all_rows(Index rows) {
   return all;
 }
 
+std::vector<Vertex> inverse_of(const std::vector<Vertex>& order) {
+  std::vector<Vertex> places(order.size());
+  for (Vertex place = 0; place < std::ssize(order); ++place) places[order[place]] = place;
+  return places;
+}
+
 }  // namespace eigenweave

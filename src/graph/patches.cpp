@@ -62,7 +62,7 @@ std::vector<double> Patch::reconstruction(double ridge) const {
   return weights;
 }
 
-Array<double> Patch::tangent_coordinates(Index dimensions) const {
+Array<double> Patch::affine_functions(Index dimensions) const {
   const Index size = neighbors() + 1;
   Array<double> centered(size, size, 0);
   copy(gram, centered.view().block(1, 1, size - 1, size - 1));
@@ -76,11 +76,11 @@ Array<double> Patch::tangent_coordinates(Index dimensions) const {
   }
   const Spectrum spectrum = decompose_symmetric(centered);
   const Index rank = std::ranges::count_if(spectrum.values, [](double value) { return value > 1e-12; });
-  Array<double> coordinates(size, std::min(dimensions, rank));
+  Array<double> functions(size, 1 + std::min(dimensions, rank), 1);
   for (Index i = 0; i < size; ++i) {
-    for (Index j = 0; j < coordinates.cols(); ++j) coordinates(i, j) = spectrum.vectors(i, size - 1 - j);
+    for (Index j = 1; j < functions.cols(); ++j) functions(i, j) = spectrum.vectors(i, size - j);
   }
-  return coordinates;
+  return functions;
 }
 
 Sparse reconstruction_weights(const Finder& find, const Neighbors& neighbors, double ridge) {
@@ -92,6 +92,20 @@ Sparse reconstruction_weights(const Finder& find, const Neighbors& neighbors, do
     }
   });
   return weights;
+}
+
+void for_each_patch(const Samples& samples, std::span<const Vertex> rows, const Neighbors& neighbors,
+                    FunctionRef<void(Index, const Patch&)> visit, const Job& job) {
+  job.tracked_for(neighbors.rows(), 64, [&](Range range) {
+    std::vector<Vertex> near;
+    for (Index i = range.begin; i < range.end; ++i) {
+      near.clear();
+      for (const Vertex vertex : neighbors.columns_of(i)) near.push_back(rows[vertex]);
+      if (near.empty()) continue;
+      const Array<double> gram = patch_gram(samples, rows[i], samples, near);
+      visit(i, Patch{gram});
+    }
+  });
 }
 
 Sparse alignment_matrix(const Samples& samples, std::span<const Vertex> rows, const Neighbors& neighbors,
@@ -108,21 +122,15 @@ Sparse alignment_matrix(const Samples& samples, std::span<const Vertex> rows, co
   job.require_memory(16 * block_entries, "the alignment matrix", "use fewer neighbors");
 
   std::vector<Array<double>> by_member(size);  // Each patch's R, transposed.
-  job.tracked_for(size, 64, [&](Range range) {
-    std::vector<Vertex> near;
-    for (Index i = range.begin; i < range.end; ++i) {
-      near.clear();
-      for (const Vertex vertex : neighbors.columns_of(i)) near.push_back(rows[vertex]);
-      if (near.empty()) continue;
-      const Array<double> gram = patch_gram(samples, rows[i], samples, near);
-      const Array<double> functions = residuals(Patch{gram});
-      if (functions.rows() > 0 && functions.cols() != gram.rows() + 1) {
-        refuse("a patch's residuals have ", functions.cols(), " columns; they need ", gram.rows() + 1,
-               ", one for the sample and one for each neighbor");
-      }
-      by_member[i] = Array<double>(functions.view().transposed());
+  const auto keep_residuals = [&](Index i, const Patch& patch) {
+    const Array<double> functions = residuals(patch);
+    if (functions.rows() > 0 && functions.cols() != patch.neighbors() + 1) {
+      refuse("a patch's residuals have ", functions.cols(), " columns; they need ", patch.neighbors() + 1,
+             ", one for the sample and one for each neighbor");
     }
-  });
+    by_member[i] = Array<double>(functions.view().transposed());
+  };
+  for_each_patch(samples, rows, neighbors, keep_residuals, job);
 
   const Sparse patches_of = transposed(members);
   std::vector<RowSum> sums(job.threads());

@@ -3,18 +3,14 @@
 #include <algorithm>
 #include <utility>
 
+#include <eigenweave/core/random.hpp>
+
 #include "solve/ordering.hpp"
 
 namespace eigenweave::detail {
 namespace {
 
 constexpr Vertex none = -1;
-
-std::vector<Vertex> inverse_of(const std::vector<Vertex>& order) {
-  std::vector<Vertex> inverse(order.size());
-  for (Vertex step = 0; step < std::ssize(order); ++step) inverse[order[step]] = step;
-  return inverse;
-}
 
 // Liu's elimination tree: each step's parent.
 std::vector<Vertex> elimination_tree(const Sparse& matrix, const std::vector<Vertex>& order) {

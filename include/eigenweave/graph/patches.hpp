@@ -14,9 +14,9 @@ struct Patch {
   Index neighbors() const { return gram.rows; }
   /// The k weights that sum to 1 and best rebuild the sample, with the Gram matrix ridged by `ridge`.
   std::vector<double> reconstruction(double ridge) const;
-  /// (k + 1) x `dimensions` orthonormal coordinates in the tangent space, the sample's first. A direction in which
-  /// the patch has no extent is left out.
-  Array<double> tangent_coordinates(Index dimensions) const;
+  /// The constant 1 and up to `dimensions` orthonormal tangent coordinates, as columns over the k + 1 points, the
+  /// sample first. A direction in which the patch has no extent is left out.
+  Array<double> affine_functions(Index dimensions) const;
 };
 
 constexpr double default_patch_ridge = 1e-3;
@@ -24,8 +24,12 @@ constexpr double default_patch_ridge = 1e-3;
 /// The neighbours with their reconstruction weights in place of their distances.
 Sparse reconstruction_weights(const Finder& find, const Neighbors& neighbors, double ridge = default_patch_ridge);
 
+/// Calls visit(i, patch) in parallel for each vertex that has neighbours. Vertex i is row rows[i] of the samples.
+void for_each_patch(const Samples& samples, std::span<const Vertex> rows, const Neighbors& neighbors,
+                    FunctionRef<void(Index, const Patch&)> visit, const Job& job);
+
 /// The sum of R' R over all patches, where `residuals(patch)` gives R: linear functions of the k + 1 coordinates, the
-/// sample's first, one a row, that should vanish in the embedding. Vertex i is row rows[i] of the samples.
+/// sample's first, one a row, that should vanish in the embedding.
 Sparse alignment_matrix(const Samples& samples, std::span<const Vertex> rows, const Neighbors& neighbors,
                         FunctionRef<Array<double>(const Patch&)> residuals, const Job& job);
 

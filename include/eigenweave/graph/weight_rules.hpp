@@ -35,6 +35,7 @@ struct HeatKernel {
   std::optional<double> width = {};
 
   double operator()(const Edge& edge) const {
+    check();
     if (edge.distance == 0) return 1;
     // Ratios come before squares, which could overflow.
     if (width) return std::exp(-(edge.distance / *width) * (edge.distance / *width));

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <span>
+
+#include <eigenweave/graph/builders.hpp>
+
+namespace eigenweave {
+
+/// Shortest paths in a symmetric graph of edge lengths. Vertices out of reach are infinitely far.
+class Geodesics {
+ public:
+  static constexpr Index lanes = 64;
+
+  explicit Geodesics(Graph lengths);
+
+  const Graph& lengths() const { return lengths_; }
+
+  /// The distances from one vertex to all.
+  void from_vertex(Vertex source, std::span<double> distances) const;
+
+  /// The distances from up to `lanes` sources at once, into a table of one row a vertex and `lanes` columns. Source j
+  /// enters the graph along the edges in row first + j of `entries`. This is several times quicker than one source at a
+  /// time if the sources lie close together.
+  void from_sources(const Sparse& entries, Index first, Array<float>& table) const;
+  void from_sources(const Sparse& entries, Index first, Array<double>& table) const;
+
+ private:
+  Graph lengths_;
+  double bucket_width_;
+};
+
+/// An order of the vertices in which each run of Geodesics::lanes lies close together.
+std::vector<Vertex> ball_order(const Graph& graph);
+
+}  // namespace eigenweave

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <vector>
+
+#include <eigenweave/neighbors/finder.hpp>
+
+namespace eigenweave {
+
+/// A split of the rows into parts.
+struct Partition {
+  std::vector<Vertex> part_of_row;
+  std::vector<Index> sizes;
+
+  Index parts() const { return std::ssize(sizes); }
+};
+
+/// The connected pieces, whatever the edges' directions. Larger pieces come first.
+Partition connected_pieces(const Sparse& graph);
+
+/// Adds, in both directions, the shortest edges that join all pieces into one.
+Neighbors bridge_pieces(const Samples& samples, const Neighbors& neighbors, Job& job);
+
+/// A group of rows that no edge leaves can be rebuilt from itself alone, so each one after the first adds a false null
+/// vector to LLE's matrix. Until one is left, this gives the rows of each group, except one that holds most of the
+/// rows, as many neighbours again outside it. Vertex i is row rows[i] of the samples. Returns how many groups it
+/// opened.
+Index open_closed_groups(const Samples& samples, std::span<const Vertex> rows, Neighbors& neighbors, Job& job);
+
+/// The rows in breadth-first order, so that neighbours lie near each other in memory.
+std::vector<Vertex> breadth_first_order(const Sparse& graph);
+
+/// Some rows of a graph that no edge leaves, with column j renamed place_of_row[j]. Entries keep their order.
+Sparse renumbered(const Sparse& graph, std::span<const Vertex> rows, std::span<const Vertex> place_of_row,
+                  const Job& job);
+
+}  // namespace eigenweave

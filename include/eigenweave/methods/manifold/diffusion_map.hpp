@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cmath>
+
+#include <eigenweave/model/fit.hpp>
+
+namespace eigenweave {
+namespace detail {
+
+inline void check_diffusion_time(double time) {
+  if (!(time >= 0 && std::isfinite(time))) refuse("time is ", time, "; it must be zero or more");
+}
+
+inline double diffusion_scale(double eigenvalue, double time) {
+  return eigenvalue > 1e-12 ? std::pow(eigenvalue, time) : 0;
+}
+
+}  // namespace detail
+
+/// Diffusion map (Coifman and Lafon, 2006). With q the row sums of the kernel K, K' = K / (q q')^alpha and
+/// P = D^-1 K'. The axes are lambda^time * psi for P's largest eigenvalues after the 1, where psi has mean square 1
+/// under the stationary distribution.
+template <EdgeRule Edges = Neighborhood, WeightRule Weights = HeatKernel>
+struct BasicDiffusionMap {
+  static constexpr std::string_view name = "diffusion";
+  static constexpr Geometry geometry = Geometry::affinities;
+
+  Index dimensions = 2;
+  Edges graph = {};
+  double time = 1;   ///< Only rescales the axes: a longer time shrinks the later ones. See `at_time`.
+  double alpha = 1;  ///< 1 removes the sampling density's influence, and 0 keeps it.
+  Weights kernel = {};
+  Pieces pieces = Pieces::automatic;
+
+  void check(const Samples& /*samples*/, const Job& /*job*/) const {
+    detail::check_diffusion_time(time);
+    if (!(alpha >= 0 && alpha <= 1)) refuse("alpha is ", alpha, "; it must be from 0 to 1");
+  }
+
+  PieceEmbedding embed(const Piece& piece) const {
+    Affinities weights = affinities_of(piece, kernel);
+    const Vector density = as_eigen(row_sums(weights.edges)) + as_eigen(weights.diagonal);
+    const Vector correction = density.array().pow(-alpha);
+    scale_both_sides(weights.edges, to_list(correction), piece.job);
+    const Vector loops = as_eigen(weights.diagonal).cwiseProduct(correction).cwiseProduct(correction);
+    const Vector degrees = as_eigen(row_sums(weights.edges)) + loops;
+
+    PieceEmbedding modes = walk_modes(piece, std::move(weights), to_list(degrees), to_list(correction));
+    as_eigen(modes.vectors.view()) *= std::sqrt(degrees.sum());
+    for (std::size_t axis = 0; axis < modes.scales.size(); ++axis) {
+      modes.eigenvalues[axis] = 1 - modes.eigenvalues[axis];
+      modes.scales[axis] = detail::diffusion_scale(modes.eigenvalues[axis], time);
+    }
+    return modes;
+  }
+};
+
+using DiffusionMap = BasicDiffusionMap<>;
+
+/// A fitted diffusion map at another time, without a new fit.
+template <class Scalar>
+Model<Scalar> at_time(const Model<Scalar>& model, double time) {
+  if (model.report().method != DiffusionMap::name)
+    refuse("only a diffusion map has a time; this is ", model.report().method);
+  detail::check_diffusion_time(time);
+  return Model<Scalar>(
+      rescale_axes(model.fitted(), [time](double value) { return detail::diffusion_scale(value, time); }));
+}
+
+}  // namespace eigenweave

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <eigenweave/core/dense_algebra.hpp>
+#include <eigenweave/model/fit.hpp>
+
+namespace eigenweave {
+
+/// Hessian eigenmaps (Donoho and Grimes, 2003): on every patch, the embedding's second derivatives along the tangent
+/// coordinates should vanish. The axes have variance 1.
+template <EdgeRule Edges = Neighborhood>
+struct BasicHessianLle {
+  static constexpr std::string_view name = "hessian-lle";
+  static constexpr Geometry geometry = Geometry::patches;
+
+  Index dimensions = 2;
+  Edges graph = {};
+  Pieces pieces = Pieces::automatic;
+
+  Index fewest_neighbors() const { return dimensions * (dimensions + 3) / 2 + 1; }
+
+  PieceEmbedding embed(const Piece& piece) const {
+    return align_patches(piece, default_patch_ridge, [&](const Patch& patch) {
+      const Array<double> affine = patch.affine_functions(dimensions);
+      const Index terms = affine.cols();
+      Array<double> quadratic(affine.rows(), terms * (terms + 1) / 2);  // Products of pairs; the affine ones lead.
+      for (Index i = 0; i < affine.rows(); ++i) {
+        Index column = 0;
+        for (Index a = 0; a < terms; ++a) {
+          for (Index b = a; b < terms; ++b) quadratic(i, column++) = affine(i, a) * affine(i, b);
+        }
+      }
+      const Array<double> basis = complete_basis(quadratic);
+      const Index curvatures = std::min(quadratic.cols(), basis.cols()) - terms;
+      return Array<double>(basis.view().middle_cols(terms, curvatures).transposed());
+    });
+  }
+};
+
+using HessianLle = BasicHessianLle<>;
+
+}  // namespace eigenweave

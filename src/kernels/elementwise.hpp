@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+
+namespace eigenweave::kernels {
+
+/// out[i] = factor * (scale * in[i])^2. `in` may be `out`.
+void scale_squares(const double* in, double scale, double factor, std::span<double> out);
+void scale_squares(const float* in, double scale, double factor, std::span<double> out);
+
+/// Replaces each value, none of which is positive, by its exponential.
+void exponentiate(std::span<double> values);
+
+}  // namespace eigenweave::kernels

@@ -1,0 +1,71 @@
+#include "model/diagnosis.hpp"
+
+#include <cmath>
+
+#include <eigenweave/core/error.hpp>
+#include <eigenweave/model/columns.hpp>
+
+namespace eigenweave::detail {
+namespace {
+
+double largest_on_axis(ConstView matrix, Index axis) {
+  double largest = 0;
+  for (Index i = 0; i < matrix.rows; ++i) largest = std::max(largest, std::abs(matrix(i, axis)));
+  return largest;
+}
+
+}  // namespace
+
+void check_dimensions(Index dimensions, Index rows) {
+  if (rows < 2) refuse("the input has one row; an embedding needs at least two");
+  if (dimensions < 1 || dimensions >= rows) {
+    refuse("dimensions is ", dimensions, "; with ", rows, " rows it must be from 1 to ", rows - 1);
+  }
+}
+
+void refuse_equal_rows(Index rows) {
+  refuse("all ", rows, " rows are equal; an embedding needs at least two distinct rows");
+}
+
+void diagnose_input(const Input& input, Job& job) {
+  if (!input.labels.empty()) job.note(text(job.report().method, " is unsupervised, and does not use the labels"));
+  if (input.kind != InputKind::features || input.metric == Metric::custom) return;
+  std::string names;
+  const std::vector<Index> dominant = dominant_columns(input.data, job);
+  for (const Index column : std::span(dominant).first(std::min<std::size_t>(dominant.size(), 3))) {
+    names += (names.empty() ? "" : ", ") + input.describe_column(column);
+  }
+  if (!names.empty())
+    job.note("nearly every distance is decided by " + names + "; if the columns are in unlike units, standardize them");
+}
+
+void diagnose_axes(ConstView embedding, Job& job) {
+  job.report().eigenvalues.resize(embedding.cols, 0);
+  Index filled = embedding.cols;
+  while (filled > 0 && largest_on_axis(embedding, filled - 1) == 0) --filled;
+  if (filled < embedding.cols) {
+    job.note(text("only ", filled, " of the ", embedding.cols, " axes have a positive eigenvalue; the rest are zero"));
+  } else if (job.report().solver.eigengap.value_or(1) < 1e-6) {
+    job.note(text("eigenvalue ", filled,
+                  " is repeated beyond the last axis, so that axis is one of many that are equally "
+                  "good; ask for more dimensions to keep them all"));
+  }
+}
+
+void diagnose_concentration(ConstView vectors, Job& job) {
+  for (Index axis = 0; axis < vectors.cols; ++axis) {
+    const double largest = largest_on_axis(vectors, axis);
+    double squares = 0;
+    double fourths = 0;
+    for (Index i = 0; i < vectors.rows && largest > 0; ++i) {
+      const double square = (vectors(i, axis) / largest) * (vectors(i, axis) / largest);
+      squares += square;
+      fourths += square * square;
+    }
+    if (largest == 0 || squares * squares / fourths > 0.02 * static_cast<double>(vectors.rows)) continue;
+    job.note(text("axis ", axis + 1, " mostly sets about ", std::lround(squares * squares / fourths),
+                  " rows apart from the rest; they may be outliers, or the graph may need more neighbors"));
+  }
+}
+
+}  // namespace eigenweave::detail

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <eigenweave/core/input.hpp>
+
+// The checks and notes that every non-linear fit shares.
+
+namespace eigenweave::detail {
+
+void check_dimensions(Index dimensions, Index rows);
+
+[[noreturn]] void refuse_equal_rows(Index rows);
+
+/// Notes labels that go unused, and columns that decide every distance.
+void diagnose_input(const Input& input, Job& job);
+
+/// Notes axes that are zero, and a cut through a cluster of eigenvalues. Pads the report's eigenvalues with zeros.
+void diagnose_axes(ConstView embedding, Job& job);
+
+/// Notes axes on which a few rows hold nearly all the variance.
+void diagnose_concentration(ConstView vectors, Job& job);
+
+}  // namespace eigenweave::detail
