@@ -44,7 +44,8 @@ void diagnose_axes(ConstView embedding, Job& job) {
   Index filled = embedding.cols;
   while (filled > 0 && largest_on_axis(embedding, filled - 1) == 0) --filled;
   if (filled < embedding.cols) {
-    job.note(text("only ", filled, " of the ", embedding.cols, " axes have a positive eigenvalue; the rest are zero"));
+    job.note(
+        text("the data has rank enough for only ", filled, " of the ", embedding.cols, " axes; the others are zero"));
   } else if (job.report().solver.eigengap.value_or(1) < 1e-6) {
     job.note(text("eigenvalue ", filled,
                   " is repeated beyond the last axis, so that axis is one of many that are equally "

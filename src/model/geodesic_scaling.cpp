@@ -99,6 +99,7 @@ Scaling scale_all_paths(const Geodesics& geodesics, Index dimensions, Job& job) 
     sources.append(vertex, 0);
     sources.end_row();
   }
+  job.stage("paths");
   detail::Triangle<T> paths(size);
   std::vector<Array<T>> tables(job.threads());
   job.tracked_for(paths.strips(), 1, [&](Range range) {
@@ -112,7 +113,7 @@ Scaling scale_all_paths(const Geodesics& geodesics, Index dimensions, Job& job) 
     kernels::scale_squares(&strip(top, 0), 1, -0.5, std::span(buffer, height * strip.row_stride));
     return ConstView{buffer, height, width, strip.row_stride};
   };
-  Scaling scaling = detail::scale_exactly(size, {}, read, dimensions, sizeof(T) == sizeof(float) ? 1e-7 : 1e-13, job);
+  Scaling scaling = detail::scale_exactly(size, {}, read, dimensions, detail::double_noise, job);
 
   detail::ResidualVariance residual(scaling.coordinates);
   for (Index source = size - 1; source > 0; source -= residual.stride(size * size / 2)) {
@@ -123,12 +124,15 @@ Scaling scale_all_paths(const Geodesics& geodesics, Index dimensions, Job& job) 
   return scaling;
 }
 
-// Floats halve the time and the memory, but beside a long edge they would blur the short ones.
-bool needs_doubles(const Graph& lengths) {
-  std::vector<double> sorted(lengths.values.begin(), lengths.values.end());
-  const auto median = sorted.begin() + std::ssize(sorted) / 2;
-  std::ranges::nth_element(sorted, median);
-  return lengths.rows() <= 1000 || std::ranges::max(sorted) > 1000 * *median;
+// Floats halve the time and the memory. Their rounding would blur an axis far shorter than the first.
+Scaling scale_precisely_enough(const Geodesics& geodesics, Index dimensions, Job& job) {
+  const Index size = geodesics.lengths().rows();
+  if (size > 1000) {
+    Scaling scaling = scale_all_paths<float>(geodesics, dimensions, job);
+    if (scaling.eigenvalues.back() > 1e-4 * scaling.eigenvalues.front()) return scaling;
+  }
+  check_landmarks(all_landmarks, size, dimensions, sizeof(double), job);
+  return scale_all_paths<double>(geodesics, dimensions, job);
 }
 
 PieceEmbedding from_all_paths(const Piece& piece, const Graph& lengths) {
@@ -137,12 +141,9 @@ PieceEmbedding from_all_paths(const Piece& piece, const Graph& lengths) {
   Graph arranged = renumbered(lengths, order, places, piece.job);
   const double factor = detail::normalizing_factor(std::ranges::max(arranged.values));
   for (double& length : arranged.values) length *= factor;
-  const bool doubles = needs_doubles(arranged);
-  check_landmarks(all_landmarks, piece.size(), piece.dimensions, doubles ? sizeof(double) : sizeof(float), piece.job);
 
   const auto paths = std::make_shared<AllPaths>(std::move(arranged), places, 1 / factor);
-  Scaling scaling = doubles ? scale_all_paths<double>(paths->geodesics, piece.dimensions, piece.job)
-                            : scale_all_paths<float>(paths->geodesics, piece.dimensions, piece.job);
+  Scaling scaling = scale_precisely_enough(paths->geodesics, piece.dimensions, piece.job);
   piece.job.report().figures.erase("variance_share");  // Path lengths are not Euclidean, so the trace is no total.
   paths->triangulation = std::move(scaling.triangulation);
   for (double& value : scaling.eigenvalues) value = value * paths->unit * paths->unit;

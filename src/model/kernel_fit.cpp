@@ -17,12 +17,12 @@
 namespace eigenweave {
 namespace {
 
+using detail::double_noise;
 using detail::Kernel;
 using detail::Scaling;
 using detail::tile_side;
 
 constexpr Index rows_for_negative_share = 200;
-constexpr double double_noise = 1e-13;
 
 class KernelMapping final : public Mapping {
  public:

@@ -9,6 +9,8 @@
 
 #include "kernels/products.hpp"
 
+#include "model/diagnosis.hpp"
+
 namespace eigenweave {
 namespace {
 
@@ -79,15 +81,12 @@ void check_linear_dimensions(const Input& input, Index dimensions) {
 
 Fitted finish_projection(const Data& features, AffineMap map, Index dimensions, Job& job) {
   job.stage("projection");
-  if (const Index found = map.matrix.cols(); found < dimensions) {
-    job.note(text("the data has rank enough for only ", found, " of the ", dimensions, " axes; the others are zero"));
-    map.matrix = with_zero_columns(map.matrix, dimensions);
-  }
-  job.report().eigenvalues.resize(dimensions, 0);
+  if (map.matrix.cols() < dimensions) map.matrix = with_zero_columns(map.matrix, dimensions);
   Array<double> embedding = map(features, job);
   const std::vector<double> signs = column_signs(embedding);
   scale_columns(embedding, signs);
   scale_columns(map.matrix, signs);
+  detail::diagnose_axes(embedding, job);
   auto mapping = std::make_shared<const Projection>(std::move(map), share(embedding));
   return {std::move(embedding), std::move(mapping), job.finish()};
 }

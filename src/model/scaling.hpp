@@ -48,6 +48,8 @@ constexpr Index tile_side = 64;
 /// tile. `left` is a multiple of tile_side. It may use the buffer, which has room.
 using TileReader = FunctionRef<ConstView(Index top, Index left, Index height, Index width, double* buffer)>;
 
+constexpr double double_noise = 1e-12;
+
 /// Eigenvalues up to `noise` times the largest count as zero. Reports the figure "variance_share".
 Scaling scale_exactly(Index size, const Kernel& kernel, TileReader read, Index dimensions, double noise, Job& job);
 

@@ -221,7 +221,9 @@ TEST_CASE("LTSA penalises what is not affine on a patch, and Hessian LLE what is
     return Matrix::Identity(k + 1, k + 1) - projector_onto(tangent_polynomials(points).leftCols(3));
   };
   const auto quadratic = [](const Matrix& points) -> Matrix {
-    return projector_onto(tangent_polynomials(points)) - projector_onto(tangent_polynomials(points).leftCols(3));
+    const Matrix up_to_quadratic = projector_onto(tangent_polynomials(points));
+    const Matrix rough = Matrix::Identity(k + 1, k + 1) - up_to_quadratic;
+    return up_to_quadratic - projector_onto(tangent_polynomials(points).leftCols(3)) + 0.01 * rough;
   };
   const Matrix ltsa = aligned(samples, not_affine);
   const Matrix hessian = aligned(samples, quadratic);

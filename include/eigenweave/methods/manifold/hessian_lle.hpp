@@ -11,6 +11,9 @@ template <EdgeRule Edges = Neighborhood>
 struct BasicHessianLle {
   static constexpr std::string_view name = "hessian-lle";
   static constexpr Geometry geometry = Geometry::patches;
+  /// The weight of what is neither affine nor quadratic on a patch. Second derivatives alone are too few constraints on
+  /// a curve or a clump, and leave false null vectors.
+  static constexpr double roughness = 0.1;
 
   Index dimensions = 2;
   Edges graph = {};
@@ -30,8 +33,11 @@ struct BasicHessianLle {
         }
       }
       const Array<double> basis = complete_basis(quadratic);
-      const Index curvatures = std::min(quadratic.cols(), basis.cols()) - terms;
-      return Array<double>(basis.view().middle_cols(terms, curvatures).transposed());
+      Array<double> residuals(basis.view().middle_cols(terms, basis.cols() - terms).transposed());
+      for (Index rough = quadratic.cols() - terms; rough < residuals.rows(); ++rough) {
+        for (double& entry : residuals.row(rough)) entry *= roughness;
+      }
+      return residuals;
     });
   }
 };
