@@ -12,3 +12,8 @@ if(EIGENWEAVE_BLAS AND LAPACK_FOUND)
   target_link_libraries(eigenweave PRIVATE LAPACK::LAPACK)
   set_property(SOURCE kernels/lapack.cpp APPEND PROPERTY COMPILE_DEFINITIONS EIGENWEAVE_HAS_LAPACK)
 endif()
+
+if(EIGENWEAVE_IO)
+  add_subdirectory(io)
+  add_subdirectory(cli)
+endif()

@@ -1,24 +1,59 @@
 find_package(Catch2 REQUIRED)
 
-# One program for each folder, so that ctest runs them side by side.
+function(eigenweave_test_settings target)
+  eigenweave_warn(${target})
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/src)
+  target_compile_definitions(${target} PRIVATE EIGENWEAVE_TESTS_FOLDER="${PROJECT_SOURCE_DIR}/tests")
+  # The heavy work is in the library; optimising the tests would only slow their build.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+  target_link_libraries(${target} PRIVATE eigenweave::eigenweave Catch2::Catch2WithMain)
+endfunction()
+
+# Catch2 and Eigen are most of a test file's compile time, so they are parsed once.
+file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
+add_library(precompiled OBJECT ${CMAKE_CURRENT_BINARY_DIR}/precompiled.cpp)
+eigenweave_test_settings(precompiled)
+target_precompile_headers(precompiled PRIVATE support/catch.hpp <Eigen/Dense> <Eigen/SparseCore> <filesystem> <thread>)
+
+function(eigenweave_test name)
+  string(REPLACE "/" "_" target test_${name})
+  add_executable(${target} ${ARGN})
+  eigenweave_test_settings(${target})
+  target_precompile_headers(${target} REUSE_FROM precompiled)
+  set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  add_test(NAME ${name} COMMAND ${target})
+endfunction()
+
+# One program for each folder, so that ctest runs them side by side. Further arguments are libraries.
 function(eigenweave_test_folder folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  if(NOT sources)
-    return()
+  if(sources)
+    eigenweave_test(${folder} ${sources})
+    string(REPLACE "/" "_" target test_${folder})
+    target_link_libraries(${target} PRIVATE ${ARGN})
   endif()
-  string(REPLACE "/" "_" name ${folder})
-  add_executable(test_${name} ${sources})
-  eigenweave_warn(test_${name})
-  target_include_directories(test_${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
-  target_compile_definitions(test_${name} PRIVATE EIGENWEAVE_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
-  # The heavy work is in the library; optimising the tests would only slow their build.
-  target_compile_options(test_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
-  target_link_libraries(test_${name} PRIVATE eigenweave::eigenweave Catch2::Catch2WithMain ${ARGN})
-  set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-  add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
 eigenweave_test_folder(core hwy::hwy)
-foreach(folder solve neighbors graph evaluate model methods/manifold methods/linear methods/cross_view)
+eigenweave_test_folder(neighbors hwy::hwy)
+foreach(folder solve graph evaluate model methods methods/manifold methods/linear methods/cross_view)
   eigenweave_test_folder(${folder})
 endforeach()
+add_subdirectory(package)
+
+if(EIGENWEAVE_IO)
+  eigenweave_test_folder(io eigenweave::io PkgConfig::eigenweave_compression JPEG::JPEG nlohmann_json::nlohmann_json)
+  eigenweave_test_folder(cli eigenweave::io nlohmann_json::nlohmann_json)
+  target_compile_definitions(test_cli PRIVATE EIGENWEAVE_PROGRAM="$<TARGET_FILE:eigenweave_program>")
+  add_dependencies(test_cli eigenweave_program)
+  add_subdirectory(docs)
+
+  # Always compiled, so that it cannot rot; only the fuzz preset links it with libFuzzer.
+  add_library(fuzz_entry OBJECT fuzz/entry.cpp)
+  eigenweave_test_settings(fuzz_entry)
+  target_link_libraries(fuzz_entry PUBLIC eigenweave::io PkgConfig::eigenweave_compression)
+  if(EIGENWEAVE_FUZZER)
+    add_executable(fuzzer $<TARGET_OBJECTS:fuzz_entry>)
+    target_link_libraries(fuzzer PRIVATE eigenweave::io PkgConfig::eigenweave_compression -fsanitize=fuzzer)
+  endif()
+endif()

@@ -1,0 +1,36 @@
+include(CMakePackageConfigHelpers)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/eigenweave)
+
+install(TARGETS eigenweave EXPORT eigenweave-targets)
+install(EXPORT eigenweave-targets NAMESPACE eigenweave:: DESTINATION ${package_folder})
+install(DIRECTORY include/eigenweave TYPE INCLUDE PATTERN io EXCLUDE)
+install(FILES LICENSE TYPE DOC)
+
+if(EIGENWEAVE_IO)
+  install(TARGETS eigenweave_io eigenweave_program EXPORT eigenweave-io-targets)
+  install(EXPORT eigenweave-io-targets NAMESPACE eigenweave:: DESTINATION ${package_folder})
+  install(DIRECTORY include/eigenweave/io DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/eigenweave)
+  if(BUILD_SHARED_LIBS)
+    # Relative, so that the installed tree can be moved.
+    set(origin $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>)
+    file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+    set_target_properties(eigenweave_program PROPERTIES INSTALL_RPATH ${origin}/${to_libraries})
+    set_target_properties(eigenweave_io PROPERTIES INSTALL_RPATH ${origin})
+  endif()
+endif()
+
+configure_package_config_file(cmake/eigenweave-config.cmake.in eigenweave-config.cmake
+                              INSTALL_DESTINATION ${package_folder})
+write_basic_package_version_file(eigenweave-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/eigenweave-config.cmake ${PROJECT_BINARY_DIR}/eigenweave-config-version.cmake
+        DESTINATION ${package_folder})
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ)
+  set(CPACK_SOURCE_GENERATOR TGZ)
+  set(CPACK_SOURCE_IGNORE_FILES "^${PROJECT_SOURCE_DIR}/build/" "/[.]git/" "_cache/" "/__pycache__/")
+  set(CPACK_PACKAGE_FILE_NAME eigenweave-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
+  set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
+  include(CPack)
+endif()

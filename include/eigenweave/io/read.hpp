@@ -1,0 +1,54 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <eigenweave/core/context.hpp>
+#include <eigenweave/io/dataset.hpp>
+
+namespace eigenweave::io {
+
+/// What is left unset is worked out from the table. A column is named by its heading or by its number, from 1.
+struct TableOptions {
+  std::optional<char> separator = {};  ///< A space stands for any run of spaces and tabs.
+  std::optional<char> decimal = {};
+  std::optional<bool> header = {};
+  std::optional<bool> row_names = {};  ///< Whether the first column holds them.
+  Index skip_lines = 0;
+  bool drop_incomplete = false;  ///< Leaves out rows with a missing or unreadable number instead of refusing them.
+  std::string label_column = {};
+  std::vector<std::string> ignore_columns = {};
+
+  bool operator==(const TableOptions&) const = default;
+};
+
+struct ImageOptions {
+  bool grey = false;
+  std::optional<ImageShape> resize = {};  ///< Its height and width, reached by averaging over areas.
+
+  bool operator==(const ImageOptions&) const = default;
+};
+
+/// Messages spell these as the program does: `drop_incomplete` is --drop-incomplete. One that does not apply to the
+/// file is refused.
+struct ReadOptions {
+  std::string variable = {};  ///< Which matrix of a MATLAB or .npz file.
+  bool transpose = false;     ///< For files with one sample a column.
+  TableOptions table = {};
+  ImageOptions images = {};
+};
+
+/// Reads a table, .npy, .npz, Matrix Market, MATLAB or IDX file, a folder of images, or standard input for
+/// "-". The content decides the format, and gzip is undone first. Throws InvalidInput naming the file and the fault.
+///
+/// A large .npy of floats or doubles is mapped, not copied: do not overwrite it in place while the data, or a model
+/// fitted on it, lives.
+Dataset read(const std::filesystem::path& path, const ReadOptions& options = {}, const Context& context = {});
+
+/// One label for each row of `samples`, from a text file of labels or of names and labels, or from any vector that
+/// `read` takes.
+Labels read_labels(const std::filesystem::path& path, const Dataset& samples, const Context& context = {});
+
+}  // namespace eigenweave::io

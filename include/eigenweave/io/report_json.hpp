@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <eigenweave/core/report.hpp>
+#include <eigenweave/evaluate/quality.hpp>
+#include <eigenweave/evaluate/recognition.hpp>
+
+namespace eigenweave::io {
+
+/// The same text with U+FFFD for whatever is not UTF-8, as JSON and SVG are written.
+std::string valid_utf8(std::string_view bytes);
+
+/// A fit's report as one JSON object.
+std::string to_json(const Report& report);
+
+std::string to_json(const Recognition& rates, const std::vector<std::string>& notes = {});
+
+/// Measures of an embedding by name, in the order to show them.
+struct Scores {
+  std::vector<std::pair<std::string, Estimate>> measures = {};
+  std::vector<std::pair<std::string, Index>> counts = {};
+};
+
+std::string to_json(const Scores& scores, const std::vector<std::string>& notes = {});
+
+}  // namespace eigenweave::io

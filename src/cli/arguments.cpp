@@ -1,0 +1,176 @@
+#include "cli/arguments.hpp"
+
+#include <array>
+
+#include <eigenweave/core/error.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/methods.hpp"
+#include "cli/option_groups.hpp"
+#include "io/strings.hpp"
+
+namespace eigenweave::cli {
+namespace {
+
+constexpr const char* any_input =
+    "A table, .npy, .npz, .mtx, .mat or IDX file, a folder of images, or - for standard input";
+constexpr const char* any_output = "Where the result goes: .csv, .tsv, .npy or .mat (default: CSV on standard output)";
+constexpr const char* any_report = "Save what was chosen, repaired and measured, as JSON";
+
+// Each method with the options that it takes, as the methods themselves tell.
+template <class Fit>
+std::string list_of(const std::vector<NamedMethod<Fit>>& methods) {
+  std::string list = "Methods and their options:\n";
+  for (const NamedMethod<Fit>& method : methods) {
+    MethodOptions options;
+    method.configure(options);
+    list +=
+        text("  ", method.name, std::string(14 - method.name.size(), ' '), io::joined(options.offered(), " "), '\n');
+  }
+  return list;
+}
+
+Command embed_command(Arguments& to) {
+  return {"embed",
+          "Give each sample a few coordinates",
+          list_of(single_view_methods()) + R"(
+Examples:
+  eigenweave embed isomap measurements.csv -k 12 -o axes.csv --plot map.svg
+  eigenweave embed diffusion photos/ --grey --resize 32x32 --model photos.model --plot map.svg
+  eigenweave embed mds roads.csv --precomputed distances)",
+          {{"Results",
+            {text_option("METHOD", "", "One of the methods below", to.method),
+             path_option("INPUT", any_input, to.first.file), matrix_option("-o,--output", any_output, to.output),
+             path_option("--model", "Save the model, for transform", to.model),
+             path_option("--report", any_report, to.report)}},
+           picture_options(to),
+           {"Method",
+            {method_option("-d,--dimensions", "COUNT", "Axes (default: 2)", to),
+             method_option("-k,--neighbors", "COUNT", "Neighbours of each sample (default: 10)", to),
+             method_option("--radius", "DISTANCE", "Join all samples this close, in place of -k", to),
+             method_option("--search", "auto|exact|approximate", "How neighbours are found", to),
+             method_option("--pieces", "auto|bridge|separate|error", "What a graph in several pieces gets", to),
+             method_option("--landmarks", "COUNT|all", "Rows that stand for the rest (default: all up to 20,000)", to),
+             method_option("--width", "DISTANCE", "Of the Gaussian kernel (default: from the data)", to),
+             method_option("--time", "T", "Diffusion time (default: 1)", to),
+             method_option("--alpha", "A", "Density correction, from 0 to 1 (default: 1)", to),
+             method_option("--penalty-neighbors", "COUNT", "Neighbours from other classes (default: 20)", to)}},
+           projection_options(to),
+           meaning_options(to),
+           reading_options({&to.first}),
+           running_options(to)}};
+}
+
+Command cross_view_command(Arguments& to) {
+  return {
+      "cross-view",
+      "Learn a common space for two views",
+      list_of(cross_view_methods()) + R"(
+Examples:
+  eigenweave cross-view cca genes.csv lipids.csv -d 3 --model mice.model
+  eigenweave cross-view auto sketches/ photos/ --grey --resize 32x32 --model faces.model)",
+      {{"Results",
+        {text_option("METHOD", "", "One of the methods below", to.method),
+         path_option("QUERY", any_input, to.first.file), path_option("REFERENCE", "The other view", to.second.file),
+         required(path_option("--model", "Where the model goes, for transform and match", to.model)),
+         path_option("--report", any_report, to.report), path_option("--plot", "Draw the spectrum as SVG", to.plot)}},
+       view_options(to),
+       {"Method",
+        {method_option("-d,--dimensions", "COUNT", "Axes (default: as many as the data supports)", to),
+         method_option("-k,--neighbors", "COUNT", "Neighbours of each sample", to),
+         method_option("--partners", "COUNT", "Rows that CLODA compares each row with, on large input", to),
+         method_option("--alpha", "A", "Weight of the distances between classes", to),
+         method_option("--beta", "B", "Weight of the graphs within a view", to),
+         method_option("--constraint", "variance|unit-norm", "What CDFE holds fixed", to),
+         method_option("--features", "linear|kernel", "Gaussian kernel features suit views related non-linearly", to),
+         method_option("--landmarks", "COUNT", "Of the kernel features (default: 1,500)", to),
+         method_option("--coupling", "C", "Pulls together the maps of views with the same columns; try 1", to),
+         method_option("--folds", "COUNT", "Of the cross-validation (default: 3)", to),
+         method_option("--hold-out", "auto|classes|rows", "Whether the model will meet new classes or new rows", to)}},
+       projection_options(to),
+       reading_options({&to.first, &to.second}),
+       running_options(to)}};
+}
+
+Command transform_command(Arguments& to) {
+  return {"transform",
+          "Place new samples with a saved model",
+          R"(Examples:
+  eigenweave transform photos.model new_photos/ --grey --resize 32x32 -o axes.csv
+  eigenweave transform faces.model sketches.npy --view query -o common.npy)",
+          {{"Results",
+            {path_option("MODEL", "Saved by embed or cross-view", to.saved_model),
+             path_option("INPUT", "New samples, given as the training ones were", to.first.file),
+             matrix_option("-o,--output", any_output, to.output),
+             text_option("--view", "query|reference", "Which view of a cross-view model the samples are", to.view),
+             matrix_option("--distances", "Save how far each sample lies from the training data", to.distances)}},
+           picture_options(to),
+           reading_options({&to.first}),
+           running_options(to)}};
+}
+
+Command match_command(Arguments& to) {
+  return {
+      "match",
+      "Find each query's best matches in the other view",
+      R"(Examples:
+  eigenweave match faces.model sketches.npy photos.npy --count 3 -o matches.csv
+  eigenweave match faces.model sketches/ photos/ --grey --resize 32x32 --report rates.json --plot curves.svg)",
+      {{"Results",
+        {path_option("MODEL", "Saved by cross-view", to.saved_model), path_option("QUERY", any_input, to.first.file),
+         path_option("REFERENCE", "The gallery to search", to.second.file),
+         matrix_option("-o,--output", any_output, to.output),
+         method_option("--count", "COUNT", "Matches for each query (default: 5)", to),
+         method_option("--score", "auto|cosine|euclidean", "How alike two rows are", to),
+         path_option("--report", "Save the recognition rates as JSON; needs labels", to.report),
+         path_option("--plot", "Draw the match and ROC curves as SVG; needs labels", to.plot)}},
+       view_options(to),
+       reading_options({&to.first, &to.second}),
+       running_options(to)}};
+}
+
+Command score_command(Arguments& to) {
+  return {"score",
+          "Measure how faithful an embedding is",
+          R"(Examples:
+  eigenweave score measurements.csv axes.csv -k 12
+  eigenweave score measurements.csv)",
+          {{"Results",
+            {path_option("INPUT", any_input, to.first.file),
+             required(path_option("EMBEDDING", "Without it, only the intrinsic dimension is estimated", to.second.file),
+                      false),
+             method_option("-k,--neighbors", "COUNT", "Neighbours to compare (default: 10)", to),
+             method_option("--rows", "COUNT", "Seeded rows to score (default: all of up to 10,000)", to),
+             path_option("--report", "Save the scores as JSON", to.report)}},
+           meaning_options(to),
+           reading_options({&to.first}),
+           running_options(to)}};
+}
+
+Command convert_command(Arguments& to) {
+  return {"convert",
+          "Rewrite any input as CSV, .npy or .mat, to see how it is read",
+          R"(Examples:
+  eigenweave convert face.mat --variable Y -o faces.npy
+  eigenweave convert survey.csv --drop-incomplete --verbose | head)",
+          {{"Results",
+            {path_option("INPUT", any_input, to.first.file), matrix_option("-o,--output", any_output, to.output)}},
+           reading_options({&to.first}),
+           running_options(to)}};
+}
+
+}  // namespace
+
+std::optional<Arguments> parse_command_line(int count, char** words) {
+  Arguments arguments;
+  const std::array actions = {embed, cross_view, transform, match, score, convert};
+  const auto chosen = parse({embed_command(arguments), cross_view_command(arguments), transform_command(arguments),
+                             match_command(arguments), score_command(arguments), convert_command(arguments)},
+                            count, words);
+  if (!chosen) return {};
+  if (arguments.quiet && arguments.verbose) refuse("--quiet and --verbose exclude each other");
+  arguments.command = actions.at(*chosen);
+  return arguments;
+}
+
+}  // namespace eigenweave::cli

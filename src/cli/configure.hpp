@@ -1,0 +1,79 @@
+#pragma once
+
+#include <eigenweave/eigenweave.hpp>
+
+#include "cli/method_options.hpp"
+
+// Each member of a method is set from the option of its name. What a method has is detected, so a new one needs no
+// code.
+
+namespace eigenweave::cli {
+
+void take_graph_options(auto& method, MethodOptions& options) {
+  if constexpr (requires { method.neighbors; }) options.take("--neighbors", method.neighbors);
+  if constexpr (requires { method.penalty_neighbors; }) options.take("--penalty-neighbors", method.penalty_neighbors);
+  if constexpr (requires { method.partners; }) options.take("--partners", method.partners);
+  if constexpr (requires { method.graph.neighbors; }) {
+    options.take("--neighbors", method.graph.neighbors);
+    options.take("--radius", method.graph.radius);
+    options.take("--search", method.graph.search,
+                 {{"auto", Search::automatic}, {"exact", Search::exact}, {"approximate", Search::approximate}});
+  }
+  if constexpr (requires { method.pieces; }) {
+    options.take("--pieces", method.pieces,
+                 {{"auto", Pieces::automatic},
+                  {"bridge", Pieces::bridge},
+                  {"separate", Pieces::separate},
+                  {"error", Pieces::error}});
+  }
+  if constexpr (requires { method.landmarks; }) options.take("--landmarks", method.landmarks, {{"all", all_landmarks}});
+  if constexpr (requires { method.kernel.width; }) options.take("--width", method.kernel.width);
+  if constexpr (requires { method.width; }) options.take("--width", method.width);
+}
+
+void take_problem_options(auto& method, MethodOptions& options) {
+  if constexpr (requires { method.time; }) options.take("--time", method.time);
+  if constexpr (requires { method.alpha; }) options.take("--alpha", method.alpha);
+  if constexpr (requires { method.beta; }) options.take("--beta", method.beta);
+  if constexpr (requires { method.energy; }) options.take("--energy", method.energy);
+  if constexpr (requires { method.ridge; }) options.take("--ridge", method.ridge);
+  if constexpr (requires { method.standardize; }) options.take_switch("--standardize", method.standardize);
+  if constexpr (requires { method.scaling; }) {
+    options.take("--scaling", method.scaling,
+                 {{"correlation", Scaling::correlation},
+                  {"constraint", Scaling::constraint},
+                  {"unit-variance", Scaling::unit_variance},
+                  {"unit-norm", Scaling::unit_norm}});
+  }
+  if constexpr (requires { method.constraint; }) {
+    options.take("--constraint", method.constraint,
+                 {{"variance", CdfeConstraint::variance}, {"unit-norm", CdfeConstraint::unit_norm}});
+  }
+}
+
+void take_view_options(auto& method, MethodOptions& options) {
+  if constexpr (requires { method.paired; }) options.take_switch("--paired", method.paired);
+  if constexpr (requires { method.views; }) {
+    options.take_switch("--paired", method.views.paired);
+    options.take("--features", method.views.kernel, {{"linear", false}, {"kernel", true}});
+    options.take("--landmarks", method.views.landmarks);
+    options.take("--coupling", method.views.coupling);
+  }
+  if constexpr (requires { method.validation; }) {
+    options.take("--folds", method.validation.folds);
+    options.take("--hold-out", method.validation.hold_out,
+                 {{"auto", HoldOut::automatic}, {"classes", HoldOut::classes}, {"rows", HoldOut::rows}});
+  }
+}
+
+template <class Method>
+Method configured(MethodOptions& options) {
+  Method method;
+  options.take("--dimensions", method.dimensions);
+  take_graph_options(method, options);
+  take_problem_options(method, options);
+  take_view_options(method, options);
+  return method;
+}
+
+}  // namespace eigenweave::cli

@@ -1,0 +1,29 @@
+#include <eigenweave/io/model_file.hpp>
+#include <eigenweave/io/report_json.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/methods.hpp"
+#include "cli/samples.hpp"
+
+namespace eigenweave::cli {
+
+void cross_view(const Arguments& arguments) {
+  const CrossViewFit fit = choose_method(cross_view_methods(), arguments.method, arguments.method_options);
+  Workspace workspace(arguments);
+  const Views views = read_views(arguments, workspace);
+  if (views.query.labels.empty()) check_rows_line_up(views.query, views.reference);
+  const FittedViews fitted = fit(views.query.input(), views.reference.input(), workspace.context());
+  const Report report = workspace.present(fitted.report);
+
+  workspace.plan(arguments.model, [&](io::OutputFile& file) {
+    Archive model = to_archive(fitted);
+    remember_input(model, "query", views.query.input());
+    remember_input(model, "reference", views.reference.input());
+    io::write_archive(file, model);
+  });
+  workspace.plan_text(arguments.report, [&] { return io::to_json(report); });
+  workspace.plan_text(arguments.plot, [&] { return io::to_svg(io::spectrum_panels(report)); });
+  workspace.finish();
+}
+
+}  // namespace eigenweave::cli

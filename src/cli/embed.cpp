@@ -1,0 +1,31 @@
+#include <eigenweave/io/model_file.hpp>
+#include <eigenweave/io/report_json.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/methods.hpp"
+#include "cli/samples.hpp"
+
+namespace eigenweave::cli {
+
+void embed(const Arguments& arguments) {
+  const SingleViewFit fit = choose_method(single_view_methods(), arguments.method, arguments.method_options);
+  Workspace workspace(arguments);
+  const io::Dataset samples = workspace.read(arguments.first);
+  const io::ScatterStyle style = style_for(samples, arguments);
+  const Input input = input_of(samples, arguments);
+  const Fitted fitted = fit(input, workspace.context());
+  const Report report = workspace.present(fitted.report);
+
+  workspace.plan_matrix(or_standard_output(arguments.output), as_axes(fitted.embedding, samples));
+  workspace.plan_text(arguments.report, [&] { return io::to_json(report); });
+  workspace.plan_text(arguments.plot,
+                      [&] { return io::to_svg(io::embedding_panels(fitted.embedding, samples, report, style)); });
+  workspace.plan(arguments.model, [&](io::OutputFile& file) {
+    Archive model = to_archive(fitted);
+    remember_input(model, "samples", input);
+    io::write_archive(file, model);
+  });
+  workspace.finish();
+}
+
+}  // namespace eigenweave::cli

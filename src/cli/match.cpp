@@ -1,0 +1,112 @@
+#include <eigenweave/evaluate/recognition.hpp>
+#include <eigenweave/io/model_file.hpp>
+#include <eigenweave/io/report_json.hpp>
+#include <eigenweave/io/write.hpp>
+#include <eigenweave/model/view_map.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/samples.hpp"
+
+namespace eigenweave::cli {
+namespace {
+
+std::string cell_for_row(const io::Dataset& samples, Index row, char separator) {
+  return samples.row_names.empty() ? std::to_string(row + 1) : io::csv_cell(samples.row_names[row], separator);
+}
+
+std::string cell_for_label(const Labels& labels, Index row, char separator) {
+  return separator + io::csv_cell(labels.names()[labels.class_of_row()[row]], separator);
+}
+
+void write_named_matches(io::OutputFile& file, const Matches& matches, const Views& views, char separator) {
+  const bool labelled = !views.query.labels.empty();
+  std::string header =
+      labelled ? "query,rank,reference,score,query_label,reference_label\n" : "query,rank,reference,score\n";
+  std::replace(header.begin(), header.end(), ',', separator);
+  file.write(header);
+  for (Index i = 0; i < matches.rows.rows(); ++i) {
+    for (Index rank = 0; rank < matches.rows.cols(); ++rank) {
+      const Vertex found = matches.rows(i, rank);
+      std::string line = cell_for_row(views.query, i, separator) + separator + std::to_string(rank + 1) + separator +
+                         cell_for_row(views.reference, found, separator) + separator +
+                         io::csv_number(matches.scores(i, rank));
+      if (labelled)
+        line +=
+            cell_for_label(views.query.labels, i, separator) + cell_for_label(views.reference.labels, found, separator);
+      file.write(line + '\n');
+    }
+  }
+}
+
+// The same four columns, with rows numbered from 1.
+Array<double> as_numbers(const Matches& matches) {
+  const Index count = matches.rows.cols();
+  Array<double> numbers(matches.rows.rows() * count, 4);
+  for (Index at = 0; at < numbers.rows(); ++at) {
+    const std::array<Index, 3> places = {at / count + 1, at % count + 1, matches.rows.values()[at] + 1};
+    std::copy(places.begin(), places.end(), numbers.row(at).begin());
+    numbers(at, 3) = matches.scores.values()[at];
+  }
+  return numbers;
+}
+
+void plan_matches(const Path& path, const Matches& matches, const Views& views, Workspace& workspace) {
+  const io::MatrixFormat format = io::format_for(path);
+  if (format == io::MatrixFormat::csv || format == io::MatrixFormat::tsv) {
+    workspace.plan(path, [&, format](io::OutputFile& file) {
+      write_named_matches(file, matches, views, format == io::MatrixFormat::csv ? ',' : '\t');
+    });
+  } else {
+    workspace.plan_matrix(path, {as_numbers(matches)});
+  }
+}
+
+std::string summary_of(const Recognition& rates) {
+  std::string summary = text("rank-1 ", rates.rank1(), "\nmean average precision ", rates.mean_average_precision);
+  for (const auto& [false_accepts, rate] : rates.verification_rate) {
+    summary += text("\nverification rate ", rate, " at a false accept rate of ", false_accepts);
+  }
+  return summary;
+}
+
+}  // namespace
+
+void match(const Arguments& arguments) {
+  MatchOptions options;
+  RecognitionOptions measuring;
+  MethodOptions given = arguments.method_options;
+  given.take("--count", options.count);
+  given.take("--score", options.score,
+             {{"auto", Score::automatic}, {"cosine", Score::cosine}, {"euclidean", Score::euclidean}});
+  given.take_switch("--paired", measuring.paired);
+  measuring.score = options.score;
+
+  Workspace workspace(arguments);
+  const Archive model = io::read_archive(arguments.saved_model);
+  const FittedViews fitted = restore_cross_view(model);
+  const Views views = read_views(arguments, workspace);
+  const bool labelled = !views.query.labels.empty();
+  if (!labelled && (!arguments.report.empty() || !arguments.plot.empty() || measuring.paired)) {
+    refuse(
+        "--report, --plot and --paired are about recognition rates, which need --query-labels and --reference-labels");
+  }
+  Job job(workspace.context());
+  const auto project = [&](const ViewMap& map, const std::string& view, const io::Dataset& samples) {
+    return Input{.data = map(input_for_model(model, view, samples, workspace), job), .labels = samples.labels};
+  };
+  const Input query = project(fitted.query, "query", views.query);
+  const Input reference = project(fitted.reference, "reference", views.reference);
+  const Matches matches = best_matches(query, reference, options, job);
+  const Recognition rates = labelled ? measure_recognition(query, reference, measuring, job) : Recognition();
+  if (labelled) workspace.inform(summary_of(rates));
+  workspace.note_all(job.finish().notes);
+
+  plan_matches(or_standard_output(arguments.output), matches, views, workspace);
+  workspace.plan_text(arguments.report, [&] { return io::to_json(rates, workspace.notes()); });
+  workspace.plan_text(arguments.plot, [&] {
+    return io::to_svg(io::recognition_panels({{fitted.report.method, rates}}));
+  });
+  workspace.finish();
+}
+
+}  // namespace eigenweave::cli

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <eigenweave/core/index.hpp>
+
+namespace eigenweave::cli {
+
+/// The options that only some methods have, as typed. A method takes its own, and any that is left is refused.
+class MethodOptions {
+ public:
+  template <class T>
+  using Spellings = std::initializer_list<std::pair<std::string_view, T>>;
+
+  void set(const std::string& flag, const std::string& value) { given_[flag] = value; }
+
+  /// Sets a number, or an optional one, if the option was given. A word may stand for a value.
+  template <class Member>
+  void take(const std::string& flag, Member& member, Spellings<Member> words = {}) {
+    const auto word = pop(flag);
+    if (!word) return;
+    std::vector<std::string> known;
+    for (const auto& [spelling, value] : words) {
+      if (spelling == *word) return void(member = value);
+      known.emplace_back(spelling);
+    }
+    using Number = decltype(plain(member));
+    if constexpr (std::is_floating_point_v<Number>) {
+      member = real_number(flag, *word);
+    } else if constexpr (std::is_integral_v<Number> && !std::is_same_v<Number, bool>) {
+      member = whole_number(flag, *word);
+    } else {
+      refuse_unknown(flag, *word, known);
+    }
+  }
+
+  /// Yes or no; "auto" keeps the default.
+  template <class Member>
+  void take_switch(const std::string& flag, Member& member) {
+    take(flag, member, {{"auto", member}, {"yes", true}, {"no", false}});
+  }
+
+  /// Refuses the first option that nothing took, and names those that `user` does take.
+  void refuse_rest(std::string_view user) const;
+
+  /// The flags that `take` was asked for.
+  const std::vector<std::string>& offered() const { return offered_; }
+
+  /// Refuses a word that is not among `known`, and suggests the closest one.
+  [[noreturn]] static void refuse_unknown(std::string_view what, std::string_view word,
+                                          std::span<const std::string> known);
+
+ private:
+  template <class T>
+  static T plain(const T&);
+  template <class T>
+  static T plain(const std::optional<T>&);
+
+  std::optional<std::string> pop(const std::string& flag);
+  static double real_number(const std::string& flag, const std::string& word);
+  static Index whole_number(const std::string& flag, const std::string& word);
+
+  std::map<std::string, std::string> given_;
+  std::vector<std::string> offered_;
+};
+
+}  // namespace eigenweave::cli

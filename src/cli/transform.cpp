@@ -1,0 +1,53 @@
+#include <eigenweave/io/model_file.hpp>
+#include <eigenweave/model/mapping.hpp>
+#include <eigenweave/model/view_map.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/samples.hpp"
+
+namespace eigenweave::cli {
+namespace {
+
+void check_options_fit(const Archive& model, const Arguments& arguments) {
+  if (!holds_cross_view_model(model)) {
+    if (!arguments.view.empty()) refuse("--view does not apply to a model of one view");
+    return;
+  }
+  if (arguments.view != "query" && arguments.view != "reference") {
+    refuse("this is a cross-view model, so give --view query or --view reference");
+  }
+  if (!arguments.distances.empty()) refuse("--distances does not apply to a cross-view model");
+}
+
+}  // namespace
+
+void transform(const Arguments& arguments) {
+  Workspace workspace(arguments);
+  const Archive model = io::read_archive(arguments.saved_model);
+  check_options_fit(model, arguments);
+  const io::Dataset samples = workspace.read(arguments.first);
+  const io::ScatterStyle style = style_for(samples, arguments);
+  const Input input = input_for_model(model, arguments.view.empty() ? "samples" : arguments.view, samples, workspace);
+  Job job(workspace.context());
+  Array<double> coordinates;
+  if (holds_cross_view_model(model)) {
+    coordinates = restore_cross_view(model).map(arguments.view == "query" ? Side::query : Side::reference)(input, job);
+  } else {
+    const std::shared_ptr<const Mapping> mapping = restore(model).mapping;
+    coordinates = mapping->transform(input, job);
+    if (!arguments.distances.empty()) {
+      const std::vector<double> distances = mapping->distance_to_training(input, job);
+      workspace.plan_matrix(arguments.distances,
+                            {Array<double>(as_column(distances)), samples.row_names, {"distance"}});
+    }
+  }
+  workspace.note_all(job.finish().notes);
+
+  workspace.plan_matrix(or_standard_output(arguments.output), as_axes(coordinates, samples));
+  workspace.plan_text(arguments.plot, [&] {
+    return io::to_svg(io::embedding_panels(coordinates, samples, {.method = report_from(model).method}, style));
+  });
+  workspace.finish();
+}
+
+}  // namespace eigenweave::cli

@@ -1,0 +1,81 @@
+#include "io/strings.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include <eigenweave/core/error.hpp>
+
+namespace eigenweave::io {
+namespace {
+
+char lower(char letter) { return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter; }
+
+template <class T>
+std::optional<T> parse_all(std::string_view digits) {
+  T value = 0;
+  const char* end = digits.data() + digits.size();
+  const auto result = std::from_chars(digits.data(), end, value);
+  return result.ec == std::errc() && result.ptr == end ? std::optional(value) : std::nullopt;
+}
+
+// Removes a leading run of digits, and gives it without its leading zeros.
+std::string_view take_digits(std::string_view& words) {
+  std::string_view digits = words.substr(0, words.find_first_not_of("0123456789"));
+  words.remove_prefix(digits.size());
+  while (digits.starts_with('0')) digits.remove_prefix(1);
+  return digits;
+}
+
+}  // namespace
+
+std::string lower_case(std::string_view words) {
+  std::string lowered(words);
+  std::transform(lowered.begin(), lowered.end(), lowered.begin(), lower);
+  return lowered;
+}
+
+std::string extension_of(const std::filesystem::path& path) { return lower_case(path.extension().string()); }
+
+std::string joined(std::span<const std::string> parts, std::string_view separator) {
+  std::string all;
+  for (const std::string& part : parts) all.append(&part == parts.data() ? "" : separator).append(part);
+  return all;
+}
+
+std::string shown(std::string_view words) {
+  constexpr std::size_t longest = 60;
+  std::string safe(words.substr(0, longest));
+  std::replace_if(
+      safe.begin(), safe.end(), [](unsigned char letter) { return letter < ' ' || letter == '\x7f'; }, '?');
+  return text('\'', safe, words.size() > longest ? "...'" : "'");
+}
+
+std::string counted(Index count, std::string_view noun) { return text(count, ' ', noun, count == 1 ? "" : "s"); }
+
+std::optional<Index> parse_count(std::string_view digits) {
+  return digits.starts_with('-') ? std::nullopt : parse_all<Index>(digits);
+}
+
+std::optional<double> parse_plain_number(std::string_view digits) {
+  if (digits.starts_with('+') && !digits.starts_with("+-")) digits.remove_prefix(1);
+  return parse_all<double>(digits);
+}
+
+bool naturally_before(std::string_view a, std::string_view b) {
+  const bool by_bytes = a < b;
+  while (!a.empty() && !b.empty()) {
+    if (is_digit(a.front()) && is_digit(b.front())) {
+      const std::string_view left = take_digits(a);
+      const std::string_view right = take_digits(b);
+      if (left != right) return left.size() != right.size() ? left.size() < right.size() : left < right;
+    } else if (lower(a.front()) != lower(b.front())) {
+      return static_cast<unsigned char>(lower(a.front())) < static_cast<unsigned char>(lower(b.front()));
+    } else {
+      a.remove_prefix(1);
+      b.remove_prefix(1);
+    }
+  }
+  return a.empty() && b.empty() ? by_bytes : a.empty();
+}
+
+}  // namespace eigenweave::io

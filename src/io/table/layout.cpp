@@ -1,0 +1,199 @@
+#include "io/table/layout.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include <eigenweave/core/error.hpp>
+
+#include "io/strings.hpp"
+
+namespace eigenweave::io {
+namespace {
+
+struct Row {
+  Index line;
+  std::vector<Cell> cells;
+  std::vector<CellKind> kinds = {};
+
+  Index size() const { return std::ssize(cells); }
+  Index count(CellKind kind) const { return std::count(kinds.begin(), kinds.end(), kind); }
+  Index filled() const {
+    return std::count_if(cells.begin(), cells.end(), [](const Cell& cell) { return !cell.text.empty(); });
+  }
+};
+
+std::vector<Row> rows_of(std::span<const Record> sample, const Dialect& dialect) {
+  std::vector<Row> rows;
+  for (const Record& record : without_comments(sample)) {
+    Row& row = rows.emplace_back(Row{record.line, cells_of(record, dialect.separator)});
+    for (const Cell& cell : row.cells) row.kinds.push_back(dialect.kind_of(cell));
+  }
+  return rows;
+}
+
+// The commonest number of cells among rows with numbers, and each column's role by the majority of its cells there.
+std::vector<Column> find_columns(std::span<const Row> rows) {
+  std::map<Index, Index> votes;
+  Index width = 0;
+  for (const Row& row : rows) {
+    if (row.count(CellKind::number) == 0) continue;
+    if (std::pair(++votes[row.size()], row.size()) > std::pair(votes[width], width)) width = row.size();
+  }
+  std::vector<std::map<CellKind, Index>> tally(width);
+  for (const Row& row : rows) {
+    if (row.size() != width || row.count(CellKind::number) == 0) continue;
+    for (Index j = 0; j < width; ++j) ++tally[j][row.kinds[j]];
+  }
+  std::vector<Column> columns;
+  for (auto& cells : tally) {
+    const Role role = cells[CellKind::text] > cells[CellKind::number] ? Role::text : Role::numbers;
+    columns.push_back({std::ssize(columns), cells[CellKind::text] + cells[CellKind::number] == 0 ? Role::blank : role});
+  }
+  return columns;
+}
+
+class HeaderSearch {
+ public:
+  HeaderSearch(std::span<const Row> rows, std::span<const Column> columns, const Dialect& dialect)
+      : rows_(rows), width_(std::ssize(columns)), dialect_(dialect) {
+    for (const Column& column : columns) {
+      if (column.role == Role::numbers) numeric_.push_back(column.position);
+      if (column.role != Role::blank) used_.push_back(column.position);
+    }
+  }
+
+  /// The row that names the columns, if any; rows above it are titles.
+  const Row* find(std::optional<bool> has_header) const {
+    const Row* first = first_after_titles();
+    if (has_header == false) return nullptr;
+    const Row* best = nullptr;
+    for (const Row& row : rows_) {
+      if (is_sample(row)) break;
+      if (is_wordy(row) && (best == nullptr || row.filled() > best->filled())) best = &row;
+    }
+    if (best != nullptr) return best;
+    if (has_header || is_unnamed_index(*first) || is_short_by_row_names(*first)) return first;
+    if (looks_like_numbered_headings(*first)) {
+      refuse("line ", first->line, " counts upwards, so it could be a header or a sample; give --header yes or no");
+    }
+    return nullptr;
+  }
+
+  const Row* first_after_titles() const {
+    return &*std::find_if_not(rows_.begin(), rows_.end() - 1, [&](const Row& row) { return is_title(row); });
+  }
+
+  /// Words over most columns of numbers.
+  bool is_wordy(const Row& row) const {
+    if (row.size() < used_.back() || (row.size() > width_ && row.filled() > width_) || is_title(row)) return false;
+    return 2 * count(row, CellKind::text) > std::ssize(numeric_);
+  }
+
+  /// R leaves out the heading of the row names, so that the header is one cell short.
+  Index shift(const Row& header) const { return static_cast<Index>(header.size() == used_.back()); }
+
+ private:
+  Index count(const Row& row, CellKind kind) const {
+    return std::count_if(numeric_.begin(), numeric_.end(), [&](Index j) {
+      const Index at = j - shift(row);
+      return at >= 0 && at < row.size() && row.kinds[at] == kind;
+    });
+  }
+
+  bool is_sample(const Row& row) const {
+    return row.size() > used_.back() && row.filled() <= width_ && count(row, CellKind::number) == std::ssize(numeric_);
+  }
+
+  bool is_title(const Row& row) const {
+    if (row.count(CellKind::text) == 0 || row.count(CellKind::text) < row.count(CellKind::number)) return false;
+    if (row.size() < used_.back() || row.filled() > width_) return true;
+    return used_.size() > 1 && row.filled() == 1 && !row.cells[used_.front()].text.empty() && row.size() != 1;
+  }
+
+  // The first of the row's numbers, if each is one more than the last.
+  std::optional<double> counts_up_from(const Row& row, std::span<const Index> positions) const {
+    if (positions.empty() || positions.back() >= row.size()) return {};
+    const auto first = dialect_.number(row.cells[positions.front()]);
+    for (std::size_t i = 0; first && i < positions.size(); ++i) {
+      if (dialect_.number(row.cells[positions[i]]) != std::round(*first) + static_cast<double>(i)) return {};
+    }
+    return first;
+  }
+
+  // An empty corner, then 0, 1, 2... as pandas writes, or numbers over a column of names.
+  bool is_unnamed_index(const Row& row) const {
+    if (row.size() <= used_.back() || !row.cells[used_.front()].text.empty()) return false;
+    return used_.front() != numeric_.front() || counts_up_from(row, std::span(used_).subspan(1)) == 0;
+  }
+
+  bool is_short_by_row_names(const Row& row) const {
+    return shift(row) == 1 && used_.front() != numeric_.front() && row.count(CellKind::number) == row.size();
+  }
+
+  bool looks_like_numbered_headings(const Row& row) const {
+    const auto first = counts_up_from(row, numeric_);
+    if (!first || numeric_.size() < 2 || &row == &rows_.back() || counts_up_from((&row)[1], numeric_)) return false;
+    const bool years = *first > 1500 && *first < 2200;
+    return *first == 0 || years || numeric_.size() > 4;
+  }
+
+  std::span<const Row> rows_;
+  Index width_;
+  Dialect dialect_;
+  std::vector<Index> numeric_;
+  std::vector<Index> used_;
+};
+
+Column& column_called(std::vector<Column>& columns, const std::string& key) {
+  std::vector<std::string> known;
+  for (Column& column : columns) {
+    if (column.heading == key) return column;
+    if (known.size() < 20) known.push_back(shown(column.key()));
+  }
+  const Index number = parse_count(key).value_or(0);
+  if (number < 1 || number > std::ssize(columns)) refuse("has no column ", shown(key), "; it has ", joined(known));
+  return columns[number - 1];
+}
+
+void assign_roles(Layout& layout, const TableOptions& options) {
+  auto& columns = layout.columns;
+  Column& first = *std::find_if(columns.begin(), columns.end(), [](const Column& c) { return c.role != Role::blank; });
+  const bool unheaded = layout.header_line > 0 && first.heading.empty();
+  if (options.row_names.value_or(first.role == Role::text || unheaded)) first.role = Role::row_names;
+  for (const std::string& key : options.ignore_columns) column_called(columns, key).role = Role::ignored;
+  if (!options.label_column.empty()) column_called(columns, options.label_column).role = Role::labels;
+}
+
+}  // namespace
+
+std::string Column::describe() const { return "column " + (heading.empty() ? key() : shown(heading)); }
+
+std::string Column::key() const { return heading.empty() ? std::to_string(position + 1) : heading; }
+
+Layout find_layout(std::span<const Record> sample, const Dialect& dialect, const TableOptions& options) {
+  if (sample.empty()) refuse("is empty");
+  const std::vector<Row> rows = rows_of(sample, dialect);
+  Layout layout{find_columns(rows)};
+  const auto has_numbers = [](const Column& column) { return column.role == Role::numbers; };
+  if (std::none_of(layout.columns.begin(), layout.columns.end(), has_numbers)) {
+    refuse("has no rows of numbers; line ", rows.back().line, " is ", shown(without_comments(sample).back().text));
+  }
+  const HeaderSearch search(rows, layout.columns, dialect);
+  const Row* header = search.find(options.header);
+  const Row* top = header != nullptr ? header : search.first_after_titles();
+  layout.title_lines = top - rows.data();
+  layout.first_line = top == rows.data() && header == nullptr ? 1 : top->line;
+  if (header != nullptr) {
+    layout.header_line = header->line;
+    layout.first_line = header->line + 1;
+    const Index shift = search.shift(*header);
+    for (Index j = shift; j < std::min(std::ssize(layout.columns), header->size() + shift); ++j) {
+      layout.columns[j].heading = header->cells[j - shift].unescaped();
+    }
+  }
+  assign_roles(layout, options);
+  return layout;
+}
+
+}  // namespace eigenweave::io

@@ -1,0 +1,37 @@
+#include <eigenweave/io/write.hpp>
+
+#include "io/formats.hpp"
+#include "io/strings.hpp"
+
+namespace eigenweave::io {
+
+MatrixFormat format_for(const std::filesystem::path& path) {
+  const std::string extension = extension_of(path);
+  if (extension == ".npy") return MatrixFormat::npy;
+  if (extension == ".mat") return MatrixFormat::mat;
+  if (extension == ".tsv") return MatrixFormat::tsv;
+  if (extension == ".csv" || extension == ".txt" || OutputFile::is_direct(path)) return MatrixFormat::csv;
+  refuse("cannot tell the format for ", path.string(), "; end its name in .csv, .tsv, .npy or .mat");
+}
+
+void write(OutputFile& file, const Dataset& dataset, const Context& context) {
+  const Job job(context);
+  switch (format_for(file.path())) {
+    case MatrixFormat::csv:
+      return write_table(file, dataset, ',', job);
+    case MatrixFormat::tsv:
+      return write_table(file, dataset, '\t', job);
+    case MatrixFormat::npy:
+      return write_npy(file, dataset.data, job);
+    case MatrixFormat::mat:
+      return write_matlab(file, dataset.data, job);
+  }
+}
+
+void write(const std::filesystem::path& path, const Dataset& dataset, const Context& context) {
+  OutputFile file(path);
+  write(file, dataset, context);
+  file.commit();
+}
+
+}  // namespace eigenweave::io

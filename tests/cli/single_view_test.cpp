@@ -1,0 +1,51 @@
+#include <algorithm>
+
+#include <nlohmann/json.hpp>
+
+#include "cli/program.hpp"
+
+TEST_CASE_METHOD(Program, "the graph methods put a helix in order") {
+  run("embed " +
+      GENERATE(as<std::string>(), "isomap", "lle", "diffusion", "laplacian", "ltsa", "hessian-lle", "modified-lle") +
+      " helix.csv -d 1 -k 4 --threads 1 -o axes.npy");
+  const Rows axes = numbers_in("axes.npy");
+  REQUIRE(axes.size() == 60);
+  CHECK((std::is_sorted(axes.begin() + 2, axes.end() - 2) || std::is_sorted(axes.rbegin() + 2, axes.rend() - 2)));
+}
+
+TEST_CASE_METHOD(Program, "a saved model gives the training rows their coordinates") {
+  run("embed " +
+      GENERATE(as<std::string>(), "mds", "isomap --metric manhattan", "lle", "diffusion --time 3", "kernel-pca") +
+      " helix.csv -o fitted.csv --model a.model");
+  run("transform a.model helix.csv -o again.npy --distances far.npy");
+  const Rows fitted = numbers_in("fitted.csv");
+  const Rows again = numbers_in("again.npy");
+  for (std::size_t row = 0; row < fitted.size(); ++row) {
+    CHECK_THAT(again.at(row), Catch::Matchers::Approx(fitted[row]).margin(1e-7));
+    CHECK_THAT(numbers_in("far.npy").at(row).at(0), WithinAbs(0, 1e-6));
+  }
+}
+
+TEST_CASE_METHOD(Program, "a model of distances takes distances, and reports its spectrum") {
+  write("roads.csv", ",a,b,c\na,0,3,9\nb,3,0,6\nc,9,6,0\n");
+  run("embed mds roads.csv --precomputed distances -d 1 --model a.model --report a.json");
+  CHECK_THAT(nlohmann::json::parse(content_of(*this / "a.json")).at("eigenvalues").at(0).get<double>(),
+             WithinRel(42, 1e-12));
+  write("new.csv", ",a,b,c\nd,5,2,4\n");
+  run("transform a.model new.csv -o new.npy");
+  CHECK_THAT(numbers_in("new.npy").at(0).at(0), WithinRel(1, 1e-12));
+}
+
+TEST_CASE_METHOD(Program, "new samples with their columns in another order are refused") {
+  run("embed mds helix.csv --model a.model");
+  write("new.csv", "y,x,z\n1,2,4\n");
+  CHECK_THAT(refusal("transform a.model new.csv"), mentions("column 1 is 'y', and was 'x'"));
+  CHECK_THAT(refusal("transform a.model helix.csv --view query"), mentions("--view"));
+}
+
+TEST_CASE_METHOD(Program, "the picture shows the labels, or a column") {
+  run("embed isomap helix.csv --plot a.svg");
+  CHECK_THAT(content_of(*this / "a.svg"), mentions(">c5<") && mentions(">p59<") && mentions("Residual variance"));
+  run("embed isomap helix.csv --plot a.svg --color-by z");
+  CHECK_THAT(content_of(*this / "a.svg"), mentions(">z<") && !mentions(">c5<"));
+}

@@ -1,0 +1,47 @@
+# Turns the C++ blocks of the Markdown file PAGE into one test case in OUTPUT. docs/building.md gives the rules.
+file(READ ${PAGE} rest)
+cmake_path(GET PAGE STEM name)
+string(MAKE_C_IDENTIFIER "page_${name}" space)
+set(line 1)
+
+function(count_lines words)
+  string(REGEX REPLACE "[^\n]" "" breaks "${words}")
+  string(LENGTH "${breaks}" count)
+  math(EXPR line "${line} + ${count}")
+  set(line ${line} PARENT_SCOPE)
+endfunction()
+
+while(TRUE)
+  string(FIND "${rest}" "```cpp\n" start)
+  if(start EQUAL -1)
+    break()
+  endif()
+  math(EXPR start "${start} + 7")
+  string(SUBSTRING "${rest}" 0 ${start} before)
+  string(SUBSTRING "${rest}" ${start} -1 rest)
+  string(FIND "${rest}" "```" length)
+  string(SUBSTRING "${rest}" 0 ${length} block)
+  count_lines("${before}")
+
+  string(REGEX MATCHALL "#include [<\"][^\n>\"]*[>\"]" found "${block}")
+  foreach(include ${found})
+    string(APPEND includes "${include}\n")
+  endforeach()
+  string(REGEX REPLACE "#include [^\n]*" "" block "${block}")
+  set(block "#line ${line} \"${PAGE}\"\n${block}")
+
+  if(block MATCHES "int main\\(\\)")
+    string(REPLACE "int main()" "auto program()" block "${block}")
+    string(APPEND declarations "namespace line_${line} {\n${block}}\n")
+    string(APPEND statements "run_program(line_${line}::program);\n")
+  elseif(before MATCHES "<!-- declarations -->\n+ *```cpp\n$")
+    string(APPEND declarations "${block}")
+  else()
+    string(APPEND statements "{\n${block}")
+    string(APPEND closers "}")
+  endif()
+endwhile()
+
+file(WRITE ${OUTPUT} "${includes}#include \"docs/given.hpp\"\n\nnamespace ${space} {\n${declarations}\n"
+     "void run() {\n${statements}${closers}\n}\n}\n\n"
+     "TEST_CASE(\"the code in ${name}.md runs\") { CHECK_NOTHROW(${space}::run()); }\n")

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <libdeflate.h>
+
+#include <eigenweave/model/mapping.hpp>
+
+#include "io/formats.hpp"
+#include "io/image.hpp"
+
+// What the fuzzer and the tests that replay its inputs do with some bytes. A parser is named as its folder in inputs/.
+
+namespace eigenweave::io::fuzz {
+
+inline Bytes bytes_from(std::string_view content) { return share_bytes({content.begin(), content.end()}); }
+
+// Reads every entry, so that a view beyond its bytes is caught.
+inline void use(const Data& data) {
+  constexpr Index most = 100'000;
+  if (data.rows() * data.cols() > most) return;
+  Array<double> values(data.rows(), data.cols());
+  data.read_rows(0, values);
+}
+
+// The checksum is made right, since a fuzzer would never get past it.
+inline void parse_model(std::string_view content, Job& job) {
+  const std::string_view body = content.substr(0, content.size() - std::min<std::size_t>(content.size(), 8));
+  const std::uint64_t checksum = libdeflate_crc32(0, body.data(), body.size());
+  const Archive archive = parse_archive(bytes_from(text(body, bytes_of(std::span(&checksum, 1)))));
+  restore(archive).mapping->transform({.data = Array<double>(2, 3, 0.5)}, job);
+}
+
+/// Whether the parser accepts the content. It may refuse it, and must do nothing else.
+inline bool accepts(const std::string& parser, std::string_view content) {
+  const std::map<std::string, Format> formats = {{"table", Format::table},
+                                                 {"npy", Format::npy},
+                                                 {"npz", Format::npz},
+                                                 {"matrix_market", Format::matrix_market},
+                                                 {"idx", Format::idx}};
+  Job job({.threads = 1, .memory_limit = 20'000'000});
+  try {
+    if (parser == "image") {
+      decode_image(content);
+    } else if (parser == "labels") {
+      parse_labels(bytes_from(content), "labels", {Array<double>(3, 1, 0), {"a", "b", "c"}}, job);
+    } else if (parser == "model") {
+      parse_model(content, job);
+    } else {
+      const ReadOptions options{.table = {.drop_incomplete = content.size() % 2 == 1}};
+      use(read_content(without_gzip(bytes_from(content), job), formats.at(parser), options, job).data);
+    }
+    return true;
+  } catch (const InvalidInput&) {
+    return false;
+  }
+}
+
+}  // namespace eigenweave::io::fuzz

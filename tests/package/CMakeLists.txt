@@ -1,0 +1,24 @@
+foreach(library eigenweave eigenweave_io)
+  if(TARGET ${library})
+    add_test(NAME package/symbols_of_${library}
+             COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DLIBRARY=$<TARGET_FILE:${library}>
+                     -P ${CMAKE_CURRENT_SOURCE_DIR}/private_symbols.cmake)
+  endif()
+endforeach()
+
+function(eigenweave_test_outside route)
+  add_test(NAME package/${route}
+           COMMAND ${CMAKE_COMMAND} -DROUTE=${route} -DWORK=${CMAKE_CURRENT_BINARY_DIR}/${route}
+                   -DSOURCE=${PROJECT_SOURCE_DIR} -DBUILD=${PROJECT_BINARY_DIR} -DWITH_IO=${EIGENWEAVE_IO}
+                   -DGENERATOR=${CMAKE_GENERATOR} -DCOMPILER=${CMAKE_CXX_COMPILER} "-DFLAGS=${CMAKE_CXX_FLAGS}"
+                   "-DPREFIX_PATH=${CMAKE_PREFIX_PATH}" -DCMAKE_CPACK_COMMAND=${CMAKE_CPACK_COMMAND}
+                   -P ${CMAKE_CURRENT_SOURCE_DIR}/outside_project.cmake)
+endfunction()
+
+if(EIGENWEAVE_INSTALL AND PROJECT_IS_TOP_LEVEL)
+  eigenweave_test_outside(install)
+endif()
+if(EIGENWEAVE_LONG_TESTS)
+  eigenweave_test_outside(fetch)
+  set_tests_properties(package/fetch PROPERTIES RUN_SERIAL ON)
+endif()
