@@ -15,19 +15,23 @@ static_assert(Geodesics::lanes == kernels::path_lanes);
 
 constexpr std::size_t buckets = 1024;
 
+// Fills one strip. Its distances to the vertices from `open` on are already known, from their own strips.
 template <class T>
-void spread(const Graph& lengths, const Sparse& entries, Index first, Array<T>& table) {
-  if (table.rows() != lengths.rows() || table.cols() != Geodesics::lanes)
-    table = Array<T>(lengths.rows(), Geodesics::lanes);
-  std::ranges::fill(table.values(), std::numeric_limits<T>::infinity());
-  std::vector<Vertex> seeded;
-  for (Index lane = 0; lane < std::min(Geodesics::lanes, entries.rows() - first); ++lane) {
-    for (Index at = entries.starts[first + lane]; at < entries.starts[first + lane + 1]; ++at) {
-      table(entries.columns[at], lane) = static_cast<T>(entries.values[at]);
-      seeded.push_back(entries.columns[at]);
-    }
+void fill_strip(const Graph& lengths, std::span<const Vertex> border, Index open, Index number, Array<T>& table,
+                UpperStrips<T>& paths) {
+  const View<T> strip = paths.strip(number);
+  const Index first = number * strip_width;
+  if (table.rows() == 0) table = Array<T>(lengths.rows(), strip_width);
+  std::fill_n(table.values().begin(), open * strip_width, std::numeric_limits<T>::infinity());
+  for (const Vertex vertex : border) {
+    copy(paths.strip(vertex / strip_width).block(first, vertex % strip_width, strip_width, 1),
+         as_column(table.row(vertex)));
   }
-  kernels::relax_paths(lengths, seeded, table);
+  std::vector<Vertex> sources(strip.cols);
+  std::iota(sources.begin(), sources.end(), static_cast<Vertex>(first));
+  for (const Vertex source : sources) table(source, source - first) = 0;
+  kernels::relax_paths(lengths, sources, open, table);
+  std::copy_n(table.values().data(), strip.rows * strip_width, strip.data);
 }
 
 }  // namespace
@@ -77,12 +81,43 @@ void Geodesics::from_vertex(Vertex source, std::span<double> distances) const {
   }
 }
 
-void Geodesics::from_sources(const Sparse& entries, Index first, Array<float>& table) const {
-  spread(lengths_, entries, first, table);
-}
 void Geodesics::from_sources(const Sparse& entries, Index first, Array<double>& table) const {
-  spread(lengths_, entries, first, table);
+  if (table.rows() != lengths_.rows() || table.cols() != lanes) table = Array<double>(lengths_.rows(), lanes);
+  std::ranges::fill(table.values(), std::numeric_limits<double>::infinity());
+  std::vector<Vertex> seeded;
+  for (Index lane = 0; lane < std::min(lanes, entries.rows() - first); ++lane) {
+    for (Index at = entries.starts[first + lane]; at < entries.starts[first + lane + 1]; ++at) {
+      table(entries.columns[at], lane) = entries.values[at];
+      seeded.push_back(entries.columns[at]);
+    }
+  }
+  kernels::relax_paths(lengths_, seeded, lengths_.rows(), table);
 }
+
+// Strips are filled in waves from the last to the first, and by symmetry each wave has fewer vertices left to settle.
+template <class T>
+UpperStrips<T> Geodesics::between_all(const Job& job) const {
+  const Index size = lengths_.rows();
+  UpperStrips<T> paths(size);
+  std::vector<Array<T>> tables(job.threads());
+  const Index wave = std::max(Index{4} * job.threads(), paths.strips() / 32 * 2);
+  for (Index end = paths.strips(); end > 0; end -= wave) {
+    const Index open = std::min(size, end * strip_width);
+    job.poll(1 - static_cast<double>(open * open) / static_cast<double>(size * size));
+    std::vector<Vertex> border;
+    for (auto vertex = static_cast<Vertex>(open); vertex < size; ++vertex) {
+      if (std::ranges::any_of(lengths_.columns_of(vertex), [&](Vertex other) { return other < open; }))
+        border.push_back(vertex);
+    }
+    job.parallel_for(std::min(wave, end), 1, [&](Range range) {
+      fill_strip(lengths_, border, open, end - range.end, tables[range.worker], paths);
+    });
+  }
+  return paths;
+}
+
+template UpperStrips<float> Geodesics::between_all(const Job&) const;
+template UpperStrips<double> Geodesics::between_all(const Job&) const;
 
 // A ball grows through vertices that earlier balls took, so that it stays round when few are left.
 std::vector<Vertex> ball_order(const Graph& graph) {

@@ -86,12 +86,19 @@ HWY_INLINE void multiply_sparse_columns(Tag tag, const Sparse& matrix, Index fir
     const Index begin = matrix.starts[first_row + i];
     const Index end = matrix.starts[first_row + i + 1];
     for (Index j = first; j < last; j += width) {
-      auto sum = hn::Zero(tag);
-      for (Index at = begin; at < end; ++at) {
-        sum =
-            hn::MulAdd(hn::Set(tag, values[at]), hn::LoadU(tag, dense.data + columns[at] * dense.row_stride + j), sum);
+      const auto add = [&, source = dense.data + j, stride = dense.row_stride](Index at, auto sum) HWY_ATTR {
+        return hn::MulAdd(hn::Set(tag, values[at]), hn::LoadU(tag, source + columns[at] * stride), sum);
+      };
+      // Two sums overlap their latencies. An odd row's first entry is weighed in without a branch.
+      auto even = hn::Zero(tag);
+      auto odd = hn::Zero(tag);
+      const Index spare = (end - begin) % 2;
+      if (begin < end) odd = hn::Mul(hn::Set(tag, static_cast<double>(spare)), add(begin, odd));
+      for (Index at = begin + spare; at < end; at += 2) {
+        even = add(at, even);
+        odd = add(at + 1, odd);
       }
-      hn::StoreU(sum, tag, out.data + i * out.row_stride + j);
+      hn::StoreU(hn::Add(even, odd), tag, out.data + i * out.row_stride + j);
     }
   }
   if constexpr (width > 1) {

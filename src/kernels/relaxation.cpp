@@ -39,9 +39,10 @@ HWY_INLINE bool relax_vertex(const Sparse& lengths, Vertex vertex, T* table) {
 }
 
 template <class T>
-HWY_INLINE void relax_all(const Sparse& lengths, const std::vector<Vertex>& changed, T* table) {
+HWY_INLINE void relax_all(const Sparse& lengths, const std::vector<Vertex>& changed, Index open, T* table) {
   Buffer<Vertex> ring(std::bit_ceil(static_cast<std::size_t>(lengths.rows() + 1)));
-  std::vector<std::uint16_t> idle_flags(lengths.rows(), 1);
+  std::vector<std::uint16_t> idle_flags(lengths.rows(), 0);
+  std::fill_n(idle_flags.begin(), open, 1);
   Vertex* queue = ring.data();
   std::uint16_t* idle = idle_flags.data();
   const std::size_t mask = ring.size() - 1;
@@ -54,19 +55,25 @@ HWY_INLINE void relax_all(const Sparse& lengths, const std::vector<Vertex>& chan
       idle[neighbor] = 0;
     }
   };
+  const auto settle = [&]() HWY_ATTR {
+    while (head != tail) {
+      const Vertex vertex = queue[head++ & mask];
+      idle[vertex] = 1;
+      if (relax_vertex(lengths, vertex, table)) wake_neighbors(vertex);
+    }
+  };
   for (const Vertex vertex : changed) wake_neighbors(vertex);
-  while (head != tail) {
-    const Vertex vertex = queue[head++ & mask];
-    idle[vertex] = 1;
-    if (relax_vertex(lengths, vertex, table)) wake_neighbors(vertex);
-  }
+  settle();
+  // Some vertices may be reached only through final ones. Waking them sooner would spread distances that do not last.
+  for (auto vertex = static_cast<Vertex>(open); vertex < lengths.rows(); ++vertex) wake_neighbors(vertex);
+  settle();
 }
 
-void relax_floats(const Sparse& lengths, const std::vector<Vertex>& changed, float* table) {
-  relax_all(lengths, changed, table);
+void relax_floats(const Sparse& lengths, const std::vector<Vertex>& changed, Index open, float* table) {
+  relax_all(lengths, changed, open, table);
 }
-void relax_doubles(const Sparse& lengths, const std::vector<Vertex>& changed, double* table) {
-  relax_all(lengths, changed, table);
+void relax_doubles(const Sparse& lengths, const std::vector<Vertex>& changed, Index open, double* table) {
+  relax_all(lengths, changed, open, table);
 }
 
 }  // namespace eigenweave::kernels::HWY_NAMESPACE
@@ -78,12 +85,12 @@ namespace eigenweave::kernels {
 HWY_EXPORT(relax_floats);
 HWY_EXPORT(relax_doubles);
 
-void relax_paths(const Sparse& lengths, const std::vector<Vertex>& changed, Array<float>& table) {
-  HWY_DYNAMIC_DISPATCH(relax_floats)(lengths, changed, table.values().data());
+void relax_paths(const Sparse& lengths, const std::vector<Vertex>& changed, Index open, Array<float>& table) {
+  HWY_DYNAMIC_DISPATCH(relax_floats)(lengths, changed, open, table.values().data());
 }
 
-void relax_paths(const Sparse& lengths, const std::vector<Vertex>& changed, Array<double>& table) {
-  HWY_DYNAMIC_DISPATCH(relax_doubles)(lengths, changed, table.values().data());
+void relax_paths(const Sparse& lengths, const std::vector<Vertex>& changed, Index open, Array<double>& table) {
+  HWY_DYNAMIC_DISPATCH(relax_doubles)(lengths, changed, open, table.values().data());
 }
 
 }  // namespace eigenweave::kernels

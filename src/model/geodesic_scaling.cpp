@@ -17,10 +17,6 @@ namespace {
 using detail::Scaling;
 using detail::Triangulation;
 
-static_assert(Geodesics::lanes == detail::tile_side);
-
-// Lengths in these are in units of `unit`, so that they fit floats.
-
 // Keeps the graph and not the n x n table: finding a new sample's paths costs what a training row's did.
 struct AllPaths final : Extension {
   AllPaths(Graph lengths, std::vector<Vertex> vertex_places, double length_unit)
@@ -28,7 +24,7 @@ struct AllPaths final : Extension {
 
   Geodesics geodesics;
   std::vector<Vertex> places;  // Of the piece's vertices, in the graph and the triangulation.
-  double unit;
+  double unit;                 // Of the graph's lengths, chosen so that they fit floats.
   Triangulation triangulation;
 
   Array<double> extend(const Arrivals& arrivals, ConstView vectors) const override {
@@ -94,22 +90,10 @@ struct LandmarkPaths final : Extension {
 template <class T>
 Scaling scale_all_paths(const Geodesics& geodesics, Index dimensions, Job& job) {
   const Index size = geodesics.lengths().rows();
-  Sparse sources{.cols = size};
-  for (Vertex vertex = 0; vertex < size; ++vertex) {
-    sources.append(vertex, 0);
-    sources.end_row();
-  }
   job.stage("paths");
-  detail::Triangle<T> paths(size);
-  std::vector<Array<T>> tables(job.threads());
-  job.tracked_for(paths.strips(), 1, [&](Range range) {
-    geodesics.from_sources(sources, range.begin * Geodesics::lanes, tables[range.worker]);
-    const View<T> strip = paths.strip(range.begin);
-    std::copy_n(tables[range.worker].values().data(), strip.rows * strip.row_stride, strip.data);
-  });
-
+  UpperStrips<T> paths = geodesics.between_all<T>(job);
   const auto read = [&](Index top, Index left, Index height, Index width, double* buffer) {
-    const View<T> strip = paths.strip(left / detail::tile_side);
+    const View<T> strip = paths.strip(left / strip_width);
     kernels::scale_squares(&strip(top, 0), 1, -0.5, std::span(buffer, height * strip.row_stride));
     return ConstView{buffer, height, width, strip.row_stride};
   };
@@ -117,8 +101,8 @@ Scaling scale_all_paths(const Geodesics& geodesics, Index dimensions, Job& job) 
 
   detail::ResidualVariance residual(scaling.coordinates);
   for (Index source = size - 1; source > 0; source -= residual.stride(size * size / 2)) {
-    const View<T> strip = paths.strip(source / detail::tile_side);
-    residual.add(source, Array<double>(strip.block(0, source % detail::tile_side, source, 1)).values());
+    const View<T> strip = paths.strip(source / strip_width);
+    residual.add(source, Array<double>(strip.block(0, source % strip_width, source, 1)).values());
   }
   job.report().figures["residual_variance"] = residual.by_dimension();
   return scaling;

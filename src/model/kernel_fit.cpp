@@ -7,6 +7,7 @@
 #include <eigenweave/core/random.hpp>
 #include <eigenweave/model/projection.hpp>
 
+#include "kernels/elementwise.hpp"
 #include "kernels/products.hpp"
 #include "model/diagnosis.hpp"
 #include "model/mappings.hpp"
@@ -20,7 +21,7 @@ namespace {
 using detail::double_noise;
 using detail::Kernel;
 using detail::Scaling;
-using detail::tile_side;
+using detail::strip_padding;
 
 constexpr Index rows_for_negative_share = 200;
 
@@ -88,22 +89,21 @@ Kernel resolve(const DistanceKernel& kernel, double unit, FunctionRef<double()> 
 }
 
 // Squaring costs little, so a given matrix is read where it lies.
-Scaling scale_given_matrix(const Samples& samples, double unit, Index dimensions, Job& job) {
-  const Kernel kernel{.unit = unit};
+template <class T>
+Scaling scale_given_matrix(View<const T> matrix, double unit, Index dimensions, Job& job) {
   const auto read = [&](Index top, Index left, Index height, Index width, double* buffer) -> ConstView {
-    const View<double> by_row{buffer, width, height};
-    samples.space().measure_block(samples.space(), left, top, by_row, job);
-    kernel.apply(by_row);
+    const View<double> by_row{buffer, width, height, height + strip_padding};
+    for (Index i = 0; i < width; ++i) kernels::scale_squares(&matrix(left + i, top), 1 / unit, -0.5, by_row.row(i));
     return by_row.transposed();
   };
-  return detail::scale_exactly(samples.rows(), kernel, read, dimensions, double_noise, job);
+  return detail::scale_exactly(matrix.rows, {.unit = unit}, read, dimensions, double_noise, job);
 }
 
 Scaling scale_all_pairs(const Samples& samples, const DistanceKernel& wanted, double unit, Index dimensions, Job& job) {
   const Index size = samples.rows();
-  detail::Triangle<double> table(size);
+  UpperStrips<double> table(size);
   // Several strips are measured together, which makes the products behind the distances efficient.
-  constexpr Index side = 4 * tile_side;
+  constexpr Index side = 4 * strip_width;
   const Index blocks = groups_of(side, size);
   std::vector<double> squares(blocks, 0);
   job.tracked_for(blocks, 1, [&](Range range) {
@@ -113,8 +113,8 @@ Scaling scale_all_pairs(const Samples& samples, const DistanceKernel& wanted, do
       job.poll();
       const View<double> tile = block.view().middle_rows(0, std::min(side, size - top));
       samples.space().measure_block(samples.space(), top, left, tile, job);
-      for (Index first = 0; first < tile.cols; first += tile_side) {
-        const View<double> strip = table.strip((left + first) / tile_side);
+      for (Index first = 0; first < tile.cols; first += strip_width) {
+        const View<double> strip = table.strip((left + first) / strip_width);
         const Index height = std::min(tile.rows, strip.rows - top);
         copy(tile.block(0, first, height, strip.cols), strip.middle_rows(top, height));
       }
@@ -128,7 +128,7 @@ Scaling scale_all_pairs(const Samples& samples, const DistanceKernel& wanted, do
   const Kernel kernel = resolve(wanted, unit, root_mean_square, job);
   job.parallel_for(table.strips(), 1, [&](Range range) { kernel.apply(table.strip(range.begin)); });
   const auto read = [&](Index top, Index left, Index height, Index /*width*/, double* /*buffer*/) -> ConstView {
-    return table.strip(left / tile_side).middle_rows(top, height);
+    return table.strip(left / strip_width).middle_rows(top, height);
   };
   return detail::scale_exactly(size, kernel, read, dimensions, double_noise, job);
 }
@@ -219,7 +219,8 @@ Fitted fit_on_kernel(const DistanceKernel& kernel, Index dimensions, std::option
     const auto root_mean_square = [&] { return root_mean_square_of(chosen); };
     scaling = detail::scale_from_landmarks(chosen, resolve(kernel, unit, root_mean_square, job), dimensions, job);
   } else if (given && gaussian == nullptr) {
-    scaling = scale_given_matrix(samples, unit, dimensions, job);
+    const auto scale = [&](auto matrix) { return scale_given_matrix(matrix, unit, dimensions, job); };
+    scaling = detail::symmetric_by_row(input.data, job).visit_dense(scale);
   } else {
     scaling = scale_all_pairs(samples, kernel, unit, dimensions, job);
   }

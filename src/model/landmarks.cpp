@@ -77,7 +77,7 @@ void check_landmarks(std::optional<Index> landmarks, Index rows, Index dimension
     job.require_memory(static_cast<double>(*count) * static_cast<double>(4 * rows + 12 * *count),
                        text("the table of distances to ", *count, " landmarks"), "use fewer landmarks");
   } else {
-    job.require_memory(entry_bytes * detail::Triangle<char>::bytes(rows),
+    job.require_memory(entry_bytes * UpperStrips<char>::bytes(rows),
                        text("the table of all distances between ", rows, " rows"), "set landmarks to a few hundred");
   }
 }

@@ -12,12 +12,12 @@
 namespace eigenweave::detail {
 namespace {
 
-constexpr Index tile_height = 512;
+constexpr Index tile_height = 384;
 constexpr Index parts = 8;  // Of the product, each with its own sums, so that no thread count changes a bit.
 
 // out += the strip's tiles and their mirror images, times `in`.
 void multiply_strip(TileReader read, Index left, ConstView in, View<double> out, double* buffer) {
-  const Index width = std::min(tile_side, in.rows - left);
+  const Index width = std::min(strip_width, in.rows - left);
   for (Index top = 0; top < left; top += tile_height) {
     const Index height = std::min(tile_height, left - top);
     const ConstView tile = read(top, left, height, width, buffer);
@@ -30,14 +30,14 @@ void multiply_strip(TileReader read, Index left, ConstView in, View<double> out,
 }
 
 Array<double> multiply_symmetric(TileReader read, ConstView in, const Job& job) {
-  const Index strips = groups_of(tile_side, in.rows);
+  const Index strips = groups_of(strip_width, in.rows);
   std::vector<Array<double>> sums(std::min(parts, strips));
   job.parallel_for(std::ssize(sums), 1, [&](Range range) {
     Array<double> sum(in.rows, in.cols, 0);
-    Buffer<double> buffer(tile_height * tile_side);
+    Buffer<double> buffer((tile_height + strip_padding) * strip_width);
     for (Index strip = range.begin; strip < strips; strip += parts) {
       job.poll();
-      multiply_strip(read, strip * tile_side, in, sum, buffer.data());
+      multiply_strip(read, strip * strip_width, in, sum, buffer.data());
     }
     sums[range.begin] = std::move(sum);
   });
@@ -92,13 +92,19 @@ Triangulation Triangulation::restore(const Archive& archive, Index anchors, Inde
 Scaling scale_exactly(Index size, const Kernel& kernel, TileReader read, Index dimensions, double noise, Job& job) {
   job.stage("solve");
   const auto rows = static_cast<double>(size);
+  // The row means ride along in a spare SIMD lane of the solver's narrow check, which saves them a pass of their own.
+  Array<double> row_means;
   const auto centered = [&](ConstView in, View<double> out) {
-    copy(multiply_symmetric(read, in, job).view(), out);
+    Array<double> padded(size, 4 * groups_of(4, in.cols), 1 / rows);
+    copy(in, padded.view().middle_cols(0, in.cols));
+    const Array<double> image = multiply_symmetric(read, padded, job);
+    if (padded.cols() > in.cols) row_means = Array<double>(image.view().middle_cols(in.cols, 1));
+    copy(image.view().middle_cols(0, in.cols), out);
     center_columns(out);
   };
   const Operator matrix{size, centered, true, Array<double>(size, 1, 1 / std::sqrt(rows))};
   const Eigenpairs pairs = solve(matrix, {dimensions, End::largest}, job);
-  const Array<double> row_means = multiply_symmetric(read, Array<double>(size, 1, 1 / rows), job);
+  if (row_means.rows() == 0) row_means = multiply_symmetric(read, Array<double>(size, 1, 1 / rows), job);
   const double trace = (kernel.gaussian ? rows : 0) - std::reduce(row_means.values().begin(), row_means.values().end());
 
   Scaling scaling{pairs.vectors, {}, {kernel, pairs.vectors, {}}};

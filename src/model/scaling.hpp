@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <eigenweave/core/archive.hpp>
+#include <eigenweave/core/upper_strips.hpp>
 
 // Classical scaling of a kernel of distances, exactly or from landmarks. MDS, kernel PCA and Isomap share it.
 
@@ -41,11 +42,12 @@ struct Scaling {
 /// Returns the means that it subtracted. Needs contiguous rows.
 std::vector<double> center_columns(View<double> matrix);
 
-/// The side of a symmetric matrix's tiles.
-constexpr Index tile_side = 64;
+/// Keeps a tile's lines from sharing cache sets.
+constexpr Index strip_padding = 8;
 
 /// Gives the kernel's values for `height` rows from `top` and `width` columns from `left`, on or above the diagonal
-/// tile. `left` is a multiple of tile_side. It may use the buffer, which has room.
+/// tile. `left` is a multiple of strip_width. It may use the buffer, which has room for the tile and for
+/// strip_padding more entries a column.
 using TileReader = FunctionRef<ConstView(Index top, Index left, Index height, Index width, double* buffer)>;
 
 constexpr double double_noise = 1e-12;
@@ -71,29 +73,5 @@ Landmarks choose_landmarks(std::span<const double> keys, Index count,
 
 /// Scales the landmarks, triangulates every row, and takes the principal axes of the result.
 Scaling scale_from_landmarks(const Landmarks& landmarks, const Kernel& kernel, Index dimensions, Job& job);
-
-/// The upper triangle of a symmetric matrix, as strips of tile_side columns down to the end of the diagonal tile.
-template <class T>
-class Triangle {
- public:
-  explicit Triangle(Index size) : size_(size), values_(start_of(groups_of(tile_side, size))) {}
-
-  static double bytes(Index size) {
-    return sizeof(T) * static_cast<double>(size) * static_cast<double>(size + 2 * tile_side) / 2;
-  }
-
-  Index strips() const { return groups_of(tile_side, size_); }
-  View<T> strip(Index number) {
-    const Index left = number * tile_side;
-    return {values_.data() + start_of(number), std::min(size_, left + tile_side), std::min(tile_side, size_ - left),
-            tile_side};
-  }
-
- private:
-  static Index start_of(Index strip) { return strip * (strip + 1) / 2 * tile_side * tile_side; }
-
-  Index size_;
-  Buffer<T> values_;
-};
 
 }  // namespace eigenweave::detail

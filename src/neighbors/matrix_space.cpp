@@ -186,10 +186,13 @@ class MatrixSpace final : public Space {
 
 }  // namespace
 
+Data symmetric_by_row(const Data& matrix, const Job& job) {
+  const bool by_column = matrix.visit_dense([](auto view) { return view.row_stride == 1; });
+  return (by_column ? matrix.transposed() : matrix).with_contiguous_rows(job);
+}
+
 SpacePtr make_matrix_space(const Input& distances, const Job& job) {
-  // A symmetric matrix is its own transpose, so column-major storage needs no copy.
-  const bool by_column = distances.data.visit_dense([](auto view) { return view.row_stride == 1; });
-  const Data matrix = (by_column ? distances.data.transposed() : distances.data).with_contiguous_rows(job);
+  const Data matrix = symmetric_by_row(distances.data, job);
   const double zero = matrix.visit_dense([&](auto view) { return check_distances(distances, view, job); });
   return std::make_shared<MatrixSpace>(matrix, all_rows(matrix.rows()), matrix.cols(), zero);
 }

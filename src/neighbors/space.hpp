@@ -65,6 +65,8 @@ SpacePtr restore_cosine_space(const Archive& archive);
 SpacePtr restore_matrix_space(const Archive& archive);
 SpacePtr restore_graph_space(const Archive& archive);
 
+/// A dense symmetric matrix with contiguous rows. It is its own transpose, so column-major storage needs no copy.
+Data symmetric_by_row(const Data& matrix, const Job& job);
 /// Drops the zeros of a dense matrix.
 Data to_sparse(const Data& matrix, const Job& job);
 void save_features(Archive& archive, const Data& features, Metric metric);

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include <eigenweave/core/upper_strips.hpp>
 #include <eigenweave/graph/builders.hpp>
 
 namespace eigenweave {
@@ -9,7 +10,7 @@ namespace eigenweave {
 /// Shortest paths in a symmetric graph of edge lengths. Vertices out of reach are infinitely far.
 class Geodesics {
  public:
-  static constexpr Index lanes = 64;
+  static constexpr Index lanes = strip_width;
 
   explicit Geodesics(Graph lengths);
 
@@ -21,8 +22,11 @@ class Geodesics {
   /// The distances from up to `lanes` sources at once, into a table of one row a vertex and `lanes` columns. Source j
   /// enters the graph along the edges in row first + j of `entries`. This is several times quicker than one source at a
   /// time if the sources lie close together.
-  void from_sources(const Sparse& entries, Index first, Array<float>& table) const;
   void from_sources(const Sparse& entries, Index first, Array<double>& table) const;
+
+  /// The distances between all pairs, in float or double. The vertices should be numbered in `ball_order`.
+  template <class T>
+  UpperStrips<T> between_all(const Job& job) const;
 
  private:
   Graph lengths_;
