@@ -2,12 +2,15 @@ include(CMakePackageConfigHelpers)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/eigenweave)
 
+# The chosen LAPACK may lie outside the loader's path.
+set_target_properties(eigenweave PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS eigenweave EXPORT eigenweave-targets)
 install(EXPORT eigenweave-targets NAMESPACE eigenweave:: DESTINATION ${package_folder})
 install(DIRECTORY include/eigenweave TYPE INCLUDE PATTERN io EXCLUDE)
 install(FILES LICENSE TYPE DOC)
 
 if(EIGENWEAVE_IO)
+  set_target_properties(eigenweave_program PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS eigenweave_io eigenweave_program EXPORT eigenweave-io-targets)
   install(EXPORT eigenweave-io-targets NAMESPACE eigenweave:: DESTINATION ${package_folder})
   install(DIRECTORY include/eigenweave/io DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/eigenweave)
@@ -24,7 +27,7 @@ configure_package_config_file(cmake/eigenweave-config.cmake.in eigenweave-config
                               INSTALL_DESTINATION ${package_folder})
 write_basic_package_version_file(eigenweave-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/eigenweave-config.cmake ${PROJECT_BINARY_DIR}/eigenweave-config-version.cmake
-        DESTINATION ${package_folder})
+              cmake/eigenweave-lapack.cmake DESTINATION ${package_folder})
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR TGZ)

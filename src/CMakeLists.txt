@@ -8,8 +8,8 @@ target_link_libraries(eigenweave PUBLIC Eigen3::Eigen PRIVATE hwy::hwy Threads::
 if(EIGENWEAVE_OPENMP AND OpenMP_CXX_FOUND)
   target_link_libraries(eigenweave PRIVATE OpenMP::OpenMP_CXX)
 endif()
-if(EIGENWEAVE_BLAS AND LAPACK_FOUND)
-  target_link_libraries(eigenweave PRIVATE LAPACK::LAPACK)
+if(eigenweave_has_lapack)
+  target_link_libraries(eigenweave PRIVATE eigenweave::lapack)
   set_property(SOURCE kernels/lapack.cpp APPEND PROPERTY COMPILE_DEFINITIONS EIGENWEAVE_HAS_LAPACK)
 endif()
 
