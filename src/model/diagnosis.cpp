@@ -27,16 +27,23 @@ void refuse_equal_rows(Index rows) {
   refuse("all ", rows, " rows are equal; an embedding needs at least two distinct rows");
 }
 
-void diagnose_input(const Input& input, Job& job) {
+void note_unused_labels(const Input& input, Job& job) {
   if (!input.labels.empty()) job.note(text(job.report().method, " is unsupervised, and does not use the labels"));
-  if (input.kind != InputKind::features || input.metric == Metric::custom) return;
+}
+
+void note_dominant_columns(const Input& input, std::span<const Index> dominant, Job& job) {
   std::string names;
-  const std::vector<Index> dominant = dominant_columns(input.data, job);
-  for (const Index column : std::span(dominant).first(std::min<std::size_t>(dominant.size(), 3))) {
+  for (const Index column : dominant) {
     names += (names.empty() ? "" : ", ") + input.describe_column(column);
   }
   if (!names.empty())
     job.note("nearly every distance is decided by " + names + "; if the columns are in unlike units, standardize them");
+}
+
+void diagnose_input(const Input& input, Job& job) {
+  note_unused_labels(input, job);
+  if (input.kind != InputKind::features || input.metric == Metric::custom) return;
+  note_dominant_columns(input, dominant_columns(input.data, job), job);
 }
 
 void diagnose_axes(ConstView embedding, Job& job) {

@@ -10,6 +10,9 @@ void check_dimensions(Index dimensions, Index rows);
 
 [[noreturn]] void refuse_equal_rows(Index rows);
 
+void note_unused_labels(const Input& input, Job& job);
+void note_dominant_columns(const Input& input, std::span<const Index> dominant, Job& job);
+
 /// Notes labels that go unused, and columns that decide every distance.
 void diagnose_input(const Input& input, Job& job);
 

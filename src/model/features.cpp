@@ -10,7 +10,7 @@ namespace eigenweave {
 Features::Features(const Input& input, const ColumnMoments& moments, bool standardize, double energy, Job& job)
     : centered_(input.data, Centering::of(moments, standardize), job), labels_(input.labels), job_(&job) {
   if (!(energy > 0 && energy <= 1)) refuse("energy is ", energy, "; give a share above 0 and at most 1");
-  auto [axes, sums] = principal_axes(centered_, {.energy = energy}, job);
+  auto [axes, sums] = axes_holding(centered_, energy, job);
   const double scale = std::sqrt(static_cast<double>(rows()) / std::accumulate(sums.begin(), sums.end(), 0.0));
   unit_ = 1 / scale / (standardize ? 1 : centered_.centering().factors.front());
   basis_ = (scale * Form{std::move(axes)}).matrix;

@@ -3,6 +3,7 @@
 #include <eigenweave/core/dense_algebra.hpp>
 #include <eigenweave/core/random.hpp>
 
+#include "model/diagnosis.hpp"
 #include "model/prepared_views.hpp"
 
 namespace eigenweave::detail {
@@ -78,6 +79,7 @@ void finish_directions(Directions& directions, const TwoViews& views, const Cros
   directions = {job.report().eigenvalues, select_columns(directions.query, kept),
                 select_columns(directions.reference, kept)};
   sign_together(directions);
+  diagnose_axes(directions.query, job);
   if (!judged) return;
   std::vector<double>& figure = job.report().figures["agreement"] = {};
   for (const Vertex k : kept) figure.push_back(agreement[k]);

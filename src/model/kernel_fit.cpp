@@ -190,8 +190,6 @@ Fitted fit_on_kernel(const DistanceKernel& kernel, Index dimensions, std::option
   if (gaussian != nullptr) HeatKernel{gaussian->width}.check();
   const bool euclidean = input.kind == InputKind::features && input.metric == Metric::euclidean;
   if (gaussian == nullptr && euclidean && landmarks.value_or(all_landmarks) >= input.rows()) {
-    check_finite(input, job);
-    detail::diagnose_input(input, job);
     return fit_principal_components(input, dimensions, job);
   }
 

@@ -6,6 +6,8 @@
 #include <eigenweave/core/random.hpp>
 #include <eigenweave/model/projection.hpp>
 
+#include "model/diagnosis.hpp"
+
 namespace eigenweave {
 namespace {
 
@@ -65,6 +67,7 @@ Fitted fit_linear(const Input& input, const LinearSettings& settings, FunctionRe
   ColumnMoments moments = checked_moments(input, method, job);
   check_linear_dimensions(input, settings.dimensions);
   if (settings.traits.labels) check_classes(input, method);
+  if (!settings.traits.labels) detail::note_unused_labels(input, job);
   const bool standardize = should_standardize(input, moments, settings.standardize, "the input", job);
   const Input training = settings.traits.distinct_rows ? without_copies(input, settings.traits.labels, job) : input;
   if (training.rows() < input.rows()) moments = column_moments(training.data, job);

@@ -46,16 +46,11 @@ Array<double> select_columns(ConstView matrix, std::span<const Vertex> columns) 
 
 void keep_leading(std::vector<Vertex>& candidates, std::span<const double> values, Index dimensions, Job& job) {
   Report& report = job.report();
+  report.solver.eigengap.reset();
   if (dimensions < std::ssize(candidates)) {
     const double last = values[candidates[dimensions - 1]];
     const double next = values[candidates[dimensions]];
-    const double gap = last == next ? 0 : std::abs(last - next) / std::max(std::abs(last), std::abs(next));
-    report.solver.eigengap = gap;
-    if (gap < 1e-8) {
-      job.note(text("axis ", dimensions,
-                    " cuts through a cluster of equal eigenvalues, so it is an arbitrary choice; "
-                    "change dimensions to take the whole cluster"));
-    }
+    report.solver.eigengap = last == next ? 0 : std::abs(last - next) / std::max(std::abs(last), std::abs(next));
     candidates.resize(dimensions);
   }
   const std::vector<double> residuals = std::exchange(report.solver.residuals, {});

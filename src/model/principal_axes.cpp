@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numeric>
+#include <optional>
 
 #include <eigenweave/core/dense_algebra.hpp>
 #include <eigenweave/solve/eigensolver.hpp>
@@ -9,13 +10,18 @@
 namespace eigenweave {
 namespace {
 
+constexpr Index largest_dense_gram = 2500;
+constexpr double reliable_share = 1e-10;  // Of the largest eigenvalue. A smaller one has lost most of its digits.
+constexpr double rounding_share = 1e-13;
+
 bool is_tall(const Centered& matrix) { return matrix.cols() <= matrix.rows(); }
 
 // An iteration reads the data some tens of times, which beats forming the products only when they are many.
 bool prefers_iteration(const Centered& matrix, Index count, const Job& job) {
   const Index size = std::min(matrix.rows(), matrix.cols());
   if (size < 10 * count) return false;
-  return size > (matrix.is_sparse() ? 300 : 2500) || !job.fits_in_memory(32.0 * static_cast<double>(size * size));
+  return size > (matrix.is_sparse() ? 300 : largest_dense_gram) ||
+         !job.fits_in_memory(32.0 * static_cast<double>(size * size));
 }
 
 // Eigenpairs of the smaller of the two Gram matrices, descending.
@@ -40,26 +46,70 @@ Eigenpairs gram_eigenpairs(const Centered& matrix, std::optional<Index> count, J
   return {std::move(spectrum.values), std::move(spectrum.vectors)};
 }
 
-void apply_limits(std::vector<double>& values, const AxisLimits& limits) {
-  std::erase_if(values, [floor = limits.floor * values.front()](double value) { return value <= floor; });
-  if (limits.energy >= 1) return;
-  const double wanted = limits.energy * std::accumulate(values.begin(), values.end(), 0.0);
-  std::size_t kept = 0;
-  for (double reached = 0; reached < wanted && kept < values.size(); ++kept) reached += values[kept];
-  values.resize(kept);
+void drop_below(double share, std::vector<double>& values) {
+  std::erase_if(values, [floor = share * values.front()](double value) { return value <= floor; });
+}
+
+// One axis for each value that is left.
+PrincipalAxes axes_of(const Centered& matrix, Eigenpairs pairs, const Job& job) {
+  const ConstView kept = pairs.vectors.view().middle_cols(0, std::ssize(pairs.values));
+  Array<double> axes = is_tall(matrix) ? Array<double>(kept) : matrix.transposed_times(kept, job);
+  std::vector<double> factors = column_signs(axes);
+  for (Index k = 0; k < kept.cols && !is_tall(matrix); ++k) factors[k] /= std::sqrt(pairs.values[k]);
+  scale_columns(axes, factors);
+  return {std::move(axes), std::move(pairs.values)};
+}
+
+// Beside a column such as a timestamp, the other columns' variance drowns in the rounding of Z' Z. It is still there
+// in Z, so the search goes on in the complement of the axes found. Returns whether that gave any.
+bool extend(PrincipalAxes& found, const Centered& matrix, std::span<const double> variances, Index count, Job& job) {
+  const Index known = found.axes.cols();
+  const Array<double> basis = complete_basis(found.axes);
+  const ConstView complement = basis.view().middle_cols(known, basis.cols() - known);
+  const Spectrum rest = decompose_symmetric(gram(matrix.times(complement, job), job));
+  const Array<double> axes = product(complement, rest.vectors, job);
+  Array<double> wider(axes.rows(), count);
+  copy(found.axes.view(), wider.view().middle_cols(0, known));
+  std::vector<double>& sums = found.sums_of_squares;
+  for (Index k = axes.cols() - 1; k >= 0 && std::ssize(sums) < count; --k) {
+    double uncancelled = rounding_share * sums.front();
+    for (Index j = 0; j < axes.rows(); ++j)
+      uncancelled += axes(j, k) * axes(j, k) * variances[j] * static_cast<double>(matrix.rows());
+    if (rest.values[k] <= std::max(rounding_share * uncancelled, reliable_share * rest.values.back())) break;
+    copy(axes.view().middle_cols(k, 1), wider.view().middle_cols(std::ssize(sums), 1));
+    sums.push_back(rest.values[k]);
+  }
+  found.axes = Array<double>(wider.view().middle_cols(0, std::ssize(sums)));
+  scale_columns(found.axes, column_signs(found.axes));
+  return found.axes.cols() > known;
 }
 
 }  // namespace
 
-PrincipalAxes principal_axes(const Centered& matrix, const AxisLimits& limits, Job& job) {
-  auto [values, vectors] = gram_eigenpairs(matrix, limits.count, job);
-  apply_limits(values, limits);
-  const ConstView kept = vectors.view().middle_cols(0, std::ssize(values));
-  Array<double> axes = is_tall(matrix) ? Array<double>(kept) : matrix.transposed_times(kept, job);
-  std::vector<double> factors = column_signs(axes);
-  for (Index k = 0; k < kept.cols && !is_tall(matrix); ++k) factors[k] /= std::sqrt(values[k]);
-  scale_columns(axes, factors);
-  return {std::move(axes), std::move(values)};
+PrincipalAxes axes_holding(const Centered& matrix, double energy, Job& job) {
+  Eigenpairs pairs = gram_eigenpairs(matrix, {}, job);
+  std::vector<double>& values = pairs.values;
+  drop_below(reliable_share, values);
+  if (energy < 1) {
+    const double wanted = energy * std::accumulate(values.begin(), values.end(), 0.0);
+    std::size_t kept = 0;
+    for (double reached = 0; reached < wanted && kept < values.size(); ++kept) reached += values[kept];
+    values.resize(kept);
+  }
+  return axes_of(matrix, std::move(pairs), job);
+}
+
+PrincipalAxes leading_axes(const Centered& matrix, std::span<const double> variances, Index count, Job& job) {
+  Eigenpairs pairs = gram_eigenpairs(matrix, count, job);
+  const Index possible = std::min(std::ssize(pairs.values), matrix.rows() - 1);
+  const bool may_extend = matrix.cols() <= largest_dense_gram && !matrix.is_sparse();
+  drop_below(may_extend ? reliable_share : rounding_share, pairs.values);
+  PrincipalAxes found = axes_of(matrix, std::move(pairs), job);
+  for (bool more = may_extend; more && found.axes.cols() < possible;) {
+    job.report().solver.eigengap.reset();
+    more = extend(found, matrix, variances, possible, job);
+  }
+  return found;
 }
 
 }  // namespace eigenweave

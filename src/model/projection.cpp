@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 #include <eigenweave/core/dense_algebra.hpp>
 #include <eigenweave/model/principal_axes.hpp>
@@ -14,7 +15,7 @@
 namespace eigenweave {
 namespace {
 
-// Below this share of the largest, an eigenvalue of a Gram matrix is mostly rounding.
+// Below this share of the largest, a singular value is mostly rounding.
 constexpr double rounding_floor = 1e-13;
 
 Array<double> with_zero_columns(ConstView matrix, Index columns) {
@@ -96,11 +97,14 @@ Fitted fit_principal_components(const Input& input, Index dimensions, Job& job, 
   const ColumnMoments moments = checked_moments(input, job.report().method.empty() ? "pca" : job.report().method, job);
   check_linear_dimensions(input, dimensions);
   const Centering centering = Centering::of(moments, standardize);
-  auto [axes, sums] =
-      principal_axes(Centered(input.data, centering, job), {.count = dimensions, .floor = rounding_floor}, job);
+  detail::note_unused_labels(input, job);
+  if (!standardize) detail::note_dominant_columns(input, dominant_columns(moments), job);
+  std::vector<double> variances(input.data.cols());
+  for (Index j = 0; j < input.data.cols(); ++j)
+    variances[j] = std::pow(moments.deviations[j] * centering.factors[j], 2);
+  auto [axes, sums] = leading_axes(Centered(input.data, centering, job), variances, dimensions, job);
 
-  double total = 0;
-  for (Index j = 0; j < input.data.cols(); ++j) total += std::pow(moments.deviations[j] * centering.factors[j], 2);
+  const double total = std::accumulate(variances.begin(), variances.end(), 0.0);
   const double unit = standardize ? 1 : 1 / centering.factors.front();
   std::vector<double> shares(dimensions, 0);
   for (Index k = 0; k < axes.cols(); ++k) {

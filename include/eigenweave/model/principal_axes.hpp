@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <span>
 #include <vector>
 
 #include <eigenweave/model/centered.hpp>
@@ -13,14 +13,13 @@ struct PrincipalAxes {
   std::vector<double> sums_of_squares;  ///< Along each axis, descending.
 };
 
-/// Where the principal axes end: at whichever limit comes first.
-struct AxisLimits {
-  std::optional<Index> count = {};  ///< With a count, a large matrix needs neither Z' Z nor Z Z'.
-  double energy = 1;                ///< The share of the variance to reach. It cannot be combined with a count.
-  double floor = 1e-10;             ///< Of a sum of squares, relative to the largest.
-};
+// Both functions work on the smaller of Z' Z and Z Z'. The matrix must not be zero.
 
-/// Works on the smaller of Z' Z and Z Z'. The matrix must not be zero.
-PrincipalAxes principal_axes(const Centered& matrix, const AxisLimits& limits, Job& job);
+/// The fewest axes that hold the share `energy` of the variance, and none with under 1e-10 of the first one's.
+PrincipalAxes axes_holding(const Centered& matrix, double energy, Job& job);
+
+/// The first `count` axes, or as many as stand out from rounding. A large matrix then needs neither Z' Z nor Z Z'.
+/// `variances` are those of Z's columns.
+PrincipalAxes leading_axes(const Centered& matrix, std::span<const double> variances, Index count, Job& job);
 
 }  // namespace eigenweave
