@@ -9,11 +9,15 @@ namespace eigenweave::cli {
 
 void embed(const Arguments& arguments) {
   const SingleViewFit fit = choose_method(single_view_methods(), arguments.method, arguments.method_options);
+  if (!arguments.first.labels.empty() && !fit.uses_labels && arguments.plot.empty()) {
+    refuse("--labels does not apply to ", arguments.method, ", except to colour a --plot");
+  }
   Workspace workspace(arguments);
   const io::Dataset samples = workspace.read(arguments.first);
   const io::ScatterStyle style = style_for(samples, arguments);
-  const Input input = input_of(samples, arguments);
-  const Fitted fitted = fit(input, workspace.context());
+  Input input = input_of(samples, arguments);
+  if (!fit.uses_labels) input.labels = {};
+  const Fitted fitted = fit.run(input, workspace.context());
   const Report report = workspace.present(fitted.report);
 
   workspace.plan_matrix(or_standard_output(arguments.output), as_axes(fitted.embedding, samples));

@@ -7,10 +7,13 @@ namespace {
 template <class Method>
 NamedMethod<SingleViewFit> single_view() {
   return {std::string(Method::name), [](MethodOptions& options) -> SingleViewFit {
-            return [method = configured<Method>(options)](const Input& input, const Context& context) {
+            const auto run = [method = configured<Method>(options)](const Input& input, const Context& context) {
               return fit(method, input, context).fitted();
             };
+            return {run, requires {requires Method::traits.labels;
           }};
+}
+};
 }
 
 template <class Method>

@@ -20,7 +20,10 @@ struct NamedMethod {
   std::function<Fit(MethodOptions&)> configure;
 };
 
-using SingleViewFit = std::function<Fitted(const Input&, const Context&)>;
+struct SingleViewFit {
+  std::function<Fitted(const Input&, const Context&)> run;
+  bool uses_labels = false;
+};
 std::vector<NamedMethod<SingleViewFit>> single_view_methods();
 
 using CrossViewFit = std::function<FittedViews(const Input&, const Input&, const Context&)>;

@@ -17,13 +17,38 @@ TEST_CASE_METHOD(Program, "a saved model gives the training rows their coordinat
   run("embed " +
       GENERATE(as<std::string>(), "mds", "isomap --metric manhattan", "lle", "diffusion --time 3", "kernel-pca") +
       " helix.csv -o fitted.csv --model a.model");
-  run("transform a.model helix.csv -o again.npy --distances far.npy");
+  run("transform a.model helix.csv -o again.npy ");
   const Rows fitted = numbers_in("fitted.csv");
   const Rows again = numbers_in("again.npy");
   for (std::size_t row = 0; row < fitted.size(); ++row) {
     CHECK_THAT(again.at(row), Catch::Matchers::Approx(fitted[row]).margin(1e-7));
-    CHECK_THAT(numbers_in("far.npy").at(row).at(0), WithinAbs(0, 1e-6));
   }
+}
+
+TEST_CASE_METHOD(Program, "transform tells how far new samples lie from the training data") {
+  run("embed isomap helix.csv --model a.model");
+  write("new.csv", "x,y,z\n1,0,0\n1,0,-5\n");
+  run("transform a.model new.csv --distances far.npy");
+  CHECK(numbers_in("far.npy") == Rows{{0}, {5}});
+}
+
+TEST_CASE_METHOD(Program, "a supervised method takes its labels from a column") {
+  run("embed lda helix.csv --label-column class -d 1 -o axis.npy");
+  const Rows axis = numbers_in("axis.npy");
+  CHECK(std::abs(axis.at(0).at(0) - axis.at(59).at(0)) > 10);
+  CHECK_THAT(refusal("embed lda helix.csv --ignore-columns class"), mentions("label"));
+  CHECK_THAT(refusal("embed pca helix.csv --labels classes.txt"), mentions("--labels does not apply to pca"));
+}
+
+TEST_CASE_METHOD(Program, "score finds a turned copy perfect, and a helix a curve") {
+  run("embed pca helix.csv -d 3 -o turned.csv");
+  CHECK_THAT(run("score helix.csv turned.csv -k 5 --report a.json").output, mentions("trustworthiness"));
+  const auto report = nlohmann::json::parse(content_of(*this / "a.json"));
+  CHECK(report.at("trustworthiness") == 1);
+  CHECK(report.at("continuity") == 1);
+  CHECK(report.at("neighbors") == 5);
+  CHECK(report.at("procrustes_disparity") < 1e-12);
+  CHECK_THAT(run("score helix.csv").output, mentions("intrinsic_dimension        1."));
 }
 
 TEST_CASE_METHOD(Program, "a model of distances takes distances, and reports its spectrum") {

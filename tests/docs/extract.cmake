@@ -1,5 +1,11 @@
 # Turns the C++ blocks of the Markdown file PAGE into one test case in OUTPUT. docs/building.md gives the rules.
+cmake_minimum_required(VERSION 3.21)
+
 file(READ ${PAGE} rest)
+if(NOT rest MATCHES "```cpp\n")
+  file(WRITE ${OUTPUT} "")
+  return()
+endif()
 cmake_path(GET PAGE STEM name)
 string(MAKE_C_IDENTIFIER "page_${name}" space)
 set(line 1)

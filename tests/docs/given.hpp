@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <eigenweave/core/random.hpp>
 #include <eigenweave/eigenweave.hpp>
 #include <eigenweave/io/io.hpp>
 

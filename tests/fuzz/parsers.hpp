@@ -3,6 +3,7 @@
 #include <libdeflate.h>
 
 #include <eigenweave/model/mapping.hpp>
+#include <eigenweave/model/view_map.hpp>
 
 #include "io/formats.hpp"
 #include "io/image.hpp"
@@ -26,7 +27,14 @@ inline void parse_model(std::string_view content, Job& job) {
   const std::string_view body = content.substr(0, content.size() - std::min<std::size_t>(content.size(), 8));
   const std::uint64_t checksum = libdeflate_crc32(0, body.data(), body.size());
   const Archive archive = parse_archive(bytes_from(text(body, bytes_of(std::span(&checksum, 1)))));
-  restore(archive).mapping->transform({.data = Array<double>(2, 3, 0.5)}, job);
+  const Input samples{.data = Array<double>(2, 3, 0.5)};
+  if (holds_cross_view_model(archive)) {
+    restore_cross_view(archive).query(samples, job);
+  } else {
+    const Fitted fitted = restore(archive);
+    fitted.mapping->transform(samples, job);
+    fitted.mapping->distance_to_training(samples, job);
+  }
 }
 
 /// Whether the parser accepts the content. It may refuse it, and must do nothing else.

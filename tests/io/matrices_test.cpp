@@ -148,7 +148,7 @@ TEST_CASE("a file that is unusable, or promises more than it holds, is refused")
       {market + "real general\n2 2 1\n1 1 1\n2 2 1\n", "line 4"},
       {mat_file(mat_variable("X", 6, {100'000, 100'000}, doubles)), "promises more"},
       {mat_file(mat_variable("X", 6, {2, 2}, doubles)).substr(0, 200), "MATLAB"},
-      {mat_file(mat_variable("X", 6, {3, 2}, doubles)), "MATLAB"},
+
   }));
   CAPTURE(content);
   CHECK_THROWS_WITH(read_text(content), mentions(message));

@@ -55,36 +55,44 @@ struct Reading {
         with_comma(Dialect{.decimal = ',', .grouped = true}.number(cell)) {}
 };
 
-// How much of the table a separator makes into numbers; nothing unless it splits most records.
-std::size_t numeric_bytes(std::string_view content, char separator, Index skip_lines) {
+// What one separator makes of the first records.
+struct Trial {
+  char separator = no_separator;
+  std::size_t numeric_bytes = 0;  // Zero unless it splits most records.
+  bool leaves_only_numbers = false;
+
+  bool operator<(const Trial& other) const { return numeric_bytes < other.numeric_bytes; }
+};
+
+Trial try_separator(std::string_view content, char separator, Index skip_lines) {
   const std::vector<Record> records = without_comments(sample_records(content, separator, skip_lines));
   std::size_t bytes = 0;
   std::size_t split = 0;
+  std::size_t wholly_numeric = 0;
   for (const Record& record : records) {
     const std::vector<Cell> cells = cells_of(record, separator);
     if (cells.size() < 2) continue;
-    ++split;
+    std::size_t numbers = 0;
     for (const Cell& cell : cells) {
-      if (Dialect{.grouped = true}.number(cell) || Reading(cell).with_comma) bytes += cell.text.size() + 1;
+      if (!Dialect{.grouped = true}.number(cell) && !Reading(cell).with_comma) continue;
+      bytes += cell.text.size() + 1;
+      ++numbers;
     }
+    ++split;
+    wholly_numeric += static_cast<std::size_t>(numbers == cells.size());
   }
-  const bool mostly_split = 2 * split >= records.size();
-  return mostly_split ? bytes : 0;
+  if (bytes == 0 || 2 * split < records.size()) return {};
+  return {separator, bytes, 2 * wholly_numeric >= records.size()};
 }
 
 // Commas and spaces occur inside numbers and names, so the others come first.
 char find_separator(std::string_view content, Index skip_lines) {
-  for (const std::string_view rivals : {"\t;|", ", "}) {
-    char best = no_separator;
-    std::size_t most = 0;
-    for (const char separator : rivals) {
-      const std::size_t bytes = numeric_bytes(content, separator, skip_lines);
-      if (bytes > most) best = separator;
-      most = std::max(most, bytes);
-    }
-    if (most > 0) return best;
-  }
-  return no_separator;
+  const auto trial = [&](char separator) { return try_separator(content, separator, skip_lines); };
+  const Trial plain = std::max({trial('\t'), trial(';'), trial('|')});
+  const Trial spaces = trial(' ');
+  if (plain.separator == no_separator) return std::max(trial(','), spaces).separator;
+  const bool tabs_mixed_with_spaces = plain.separator == '\t' && spaces.leaves_only_numbers && plain < spaces;
+  return tabs_mixed_with_spaces ? ' ' : plain.separator;
 }
 
 void find_decimal(Dialect& dialect, std::span<const Record> records) {

@@ -1,0 +1,50 @@
+#include <nlohmann/json.hpp>
+
+#include "cli/program.hpp"
+
+namespace {
+
+// helix.csv and turned.csv show the same rows in two views, and a.model joins them.
+struct TwoViewProgram : Program {
+  TwoViewProgram() {
+    run("embed pca helix.csv -d 3 -o turned.csv");
+    run("cross-view cca helix.csv turned.csv --model a.model");
+  }
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(TwoViewProgram, "both views of a row meet in the common space") {
+  run("transform a.model helix.csv --view query -o query.npy");
+  run("transform a.model turned.csv --view reference -o reference.npy");
+  CHECK_THAT(numbers_in("query.npy").at(7), Catch::Matchers::Approx(numbers_in("reference.npy").at(7)).margin(1e-6));
+  CHECK_THAT(refusal("transform a.model helix.csv"), mentions("--view"));
+}
+
+TEST_CASE_METHOD(TwoViewProgram, "match names each row's partner") {
+  CHECK_THAT(run("match a.model helix.csv turned.csv --count 2").output,
+             mentions("query,rank,reference,score\np0,1,p0,") && mentions("\np59,1,p59,") && mentions("\np59,2,p58,"));
+  run("match a.model helix.csv turned.csv --count 1 -o matches.npy");
+  CHECK_THAT(numbers_in("matches.npy").at(9), Catch::Matchers::Approx(std::vector<double>{10, 1, 10, 1}));
+}
+
+TEST_CASE_METHOD(TwoViewProgram, "with labels, match reports and draws the recognition rates") {
+  REQUIRE(shell("cut -d, -f1,5 helix.csv > classes.csv").status == 0);
+  const std::string match = "match a.model helix.csv turned.csv --report a.json --plot a.svg";
+  CHECK_THAT(refusal(match), mentions("--query-labels"));
+  CHECK_THAT(run(match + " --query-labels classes.csv --reference-labels classes.csv").output, mentions(",c5,c5\n"));
+  const auto report = nlohmann::json::parse(content_of(*this / "a.json"));
+  CHECK(report.at("rank1") == 1);
+  CHECK(report.at("verification_rate").at("0.001") <= report.at("verification_rate").at("0.01"));
+  CHECK(report.at("mean_average_precision") > 0.5);
+  CHECK_THAT(content_of(*this / "a.svg"), mentions("ROC"));
+}
+
+TEST_CASE_METHOD(TwoViewProgram, "views that do not line up, and options of other methods, are refused") {
+  REQUIRE(shell("head -1 turned.csv > sorted.csv; tail -n +2 turned.csv | sort >> sorted.csv").status == 0);
+  CHECK_THAT(refusal("cross-view cca helix.csv sorted.csv --model b.model"), mentions("different orders"));
+  CHECK_THAT(refusal("score helix.csv sorted.csv"), mentions("different orders"));
+  CHECK_THAT(refusal("cross-view cca helix.csv turned.csv --model b.model --beta 1"),
+             mentions("--beta does not apply"));
+  CHECK_THAT(refusal("cross-view cca helix.csv turned.csv"), mentions("--model"));
+}
