@@ -1,7 +1,6 @@
 #include "kernels/relaxation.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/relaxation.cpp"
@@ -40,33 +39,45 @@ HWY_INLINE bool relax_vertex(const Sparse& lengths, Vertex vertex, T* table) {
 
 template <class T>
 HWY_INLINE void relax_all(const Sparse& lengths, const std::vector<Vertex>& changed, Index open, T* table) {
-  Buffer<Vertex> ring(std::bit_ceil(static_cast<std::size_t>(lengths.rows() + 1)));
-  std::vector<std::uint16_t> idle_flags(lengths.rows(), 0);
-  std::fill_n(idle_flags.begin(), open, 1);
-  Vertex* queue = ring.data();
-  std::uint16_t* idle = idle_flags.data();
-  const std::size_t mask = ring.size() - 1;
-  std::size_t head = 0;
-  std::size_t tail = 0;
+  Buffer<Vertex> discovered(open + 1);
+  std::vector<std::uint16_t> unseen_flags(lengths.rows(), 0);
+  std::vector<std::uint16_t> stale_flags(lengths.rows(), 0);
+  std::fill_n(unseen_flags.begin(), open, 1);
+  Vertex* order = discovered.data();
+  std::uint16_t* unseen = unseen_flags.data();
+  std::uint16_t* stale = stale_flags.data();
+  Index count = 0;
   const auto wake_neighbors = [&](Vertex vertex) {
+    if (count == open) {
+      for (const Vertex neighbor : lengths.columns_of(vertex)) stale[neighbor] = 1;
+      return;
+    }
     for (const Vertex neighbor : lengths.columns_of(vertex)) {
-      queue[tail & mask] = neighbor;  // Kept only if it was idle, which spares a branch that cannot be predicted.
-      tail += idle[neighbor];
-      idle[neighbor] = 0;
+      order[count] = neighbor;  // Kept only if it was unseen, which spares a branch that cannot be predicted.
+      count += unseen[neighbor];
+      unseen[neighbor] = 0;
+      stale[neighbor] = 1;
     }
   };
-  const auto settle = [&]() HWY_ATTR {
-    while (head != tail) {
-      const Vertex vertex = queue[head++ & mask];
-      idle[vertex] = 1;
-      if (relax_vertex(lengths, vertex, table)) wake_neighbors(vertex);
+  const auto sweep = [&]() HWY_ATTR {
+    bool fell = false;
+    for (Index place = 0; place < count; ++place) {
+      const Vertex vertex = order[place];
+      if (stale[vertex] == 0) continue;
+      stale[vertex] = 0;
+      if (!relax_vertex(lengths, vertex, table)) continue;
+      wake_neighbors(vertex);
+      fell = true;
     }
+    return fell;
   };
   for (const Vertex vertex : changed) wake_neighbors(vertex);
-  settle();
-  // Some vertices may be reached only through final ones. Waking them sooner would spread distances that do not last.
-  for (auto vertex = static_cast<Vertex>(open); vertex < lengths.rows(); ++vertex) wake_neighbors(vertex);
-  settle();
+  sweep();
+  // Some vertices may be reached only through final ones. They come last, so that the order stays breadth-first.
+  for (auto vertex = static_cast<Vertex>(open); count < open && vertex < lengths.rows(); ++vertex)
+    wake_neighbors(vertex);
+  while (sweep()) {
+  }
 }
 
 void relax_floats(const Sparse& lengths, const std::vector<Vertex>& changed, Index open, float* table) {

@@ -11,7 +11,7 @@ namespace eigenweave::detail {
 namespace {
 
 constexpr Index coarsest_size = 90;
-constexpr double strong_share = 0.1;  // Of a row's largest link.
+constexpr double strong_share = 0.4;  // Of a row's largest link.
 constexpr Vertex unassigned = -1;
 constexpr Index row_grain = 1024;
 
@@ -36,7 +36,7 @@ std::vector<double> damped_inverse_diagonal(const Sparse& matrix, const Job& job
     for (Index i = 0; i < size; ++i) vector[i] = inverse[i] * image[i];
     if (energy > 0) radius = kernels::dot(vector.data(), image.data(), size) / energy;
   }
-  for (double& entry : inverse) entry *= 4 / (3 * 1.1 * radius);
+  for (double& entry : inverse) entry *= 4 / (3 * radius);
   return inverse;
 }
 
