@@ -15,9 +15,6 @@ namespace {
 
 using detail::Attempt;
 
-constexpr Index shallow_depth = 24;        // A graph this shallow has a wide gap, which suits plain Lanczos.
-constexpr double cheap_separator = 400.0;  // Multiplications for each entry of the matrix.
-
 // B^-1/2 A B^-1/2, divided by its largest diagonal entry.
 struct StandardForm {
   Sparse matrix;
@@ -94,11 +91,11 @@ std::vector<Strategy> order_of_strategies(const StandardForm& form, const Wanted
   if (wanted.end == End::largest) return {lanczos, block_lanczos, dense};
   if (!form.is_laplacian) return {shift_invert, multilevel, dense};
   const Levels levels = levels_of(form.matrix);
-  if (levels.depth <= shallow_depth) return {lanczos, multilevel, shift_invert, dense};
+  // A shallow graph has a wide gap, which suits plain Lanczos; the more pairs are wanted, the wider it is.
+  if (levels.depth <= 6 + std::min<Index>(wanted.count, 24)) return {lanczos, multilevel, shift_invert, dense};
   // A factor's cost is paid once, and a cycle's for each vector.
   const double separator_cost = std::pow(static_cast<double>(levels.widest), 3);
-  const double allowance =
-      cheap_separator * static_cast<double>(form.matrix.entries() * wanted.count * wanted.count) / 16;
+  const double allowance = 25.0 * static_cast<double>(form.matrix.entries()) * std::pow(wanted.count, 2);
   if (separator_cost <= allowance) return {shift_invert, multilevel, dense};
   return {multilevel, shift_invert, dense};
 }
