@@ -1,0 +1,95 @@
+"""Seeded inputs, named SHAPE-ROWS.SUFFIX. The suffix picks the file's format."""
+
+import gzip
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import scipy.io
+import scipy.sparse
+from scipy.spatial.distance import cdist
+
+FASHION = Path("/usr/share/datasets/fashion-mnist")
+
+
+def turns(rows: int, random: np.random.Generator) -> np.ndarray:
+    """The true order along `roll` of the same size and seed."""
+    return np.pi * random.uniform(1.5, 4.5, rows)
+
+
+def roll(rows: int, random: np.random.Generator) -> np.ndarray:
+    turn = turns(rows, random)
+    sheet = np.stack([turn * np.cos(turn), random.uniform(0, 21, rows), turn * np.sin(turn)], axis=1)
+    return sheet + random.normal(scale=min(0.05, 5 / np.sqrt(rows)), size=sheet.shape)
+
+
+def fashion(kind: str, header_bytes: int, rows: int, random: np.random.Generator) -> np.ndarray:
+    content = b"".join(gzip.decompress(file.read_bytes())[header_bytes:] for file in sorted(FASHION.glob(f"*{kind}*")))
+    return np.frombuffer(content, np.uint8).reshape(70_000, -1)[random.permutation(70_000)[:rows]]
+
+
+def images(rows: int, random: np.random.Generator) -> np.ndarray:
+    """Fashion-MNIST, dithered so that no two distances are tied."""
+    pixels = fashion("images", 16, rows, random)
+    return pixels * random.uniform(1, 1.0001, pixels.shape) / 255
+
+
+def clusters(rows: int, random: np.random.Generator) -> np.ndarray:
+    centers = random.normal(size=(12, 20)) * np.geomspace(2, 0.2, 20)
+    return centers[random.integers(0, 12, rows)] + random.normal(size=(rows, 20))
+
+
+def text(rows: int, random: np.random.Generator) -> Any:
+    """Sparse weights of 30,000 words with Zipf's law, whose vocabulary drifts from the first topic to the last."""
+    topic = np.repeat(random.random(rows), 80)
+    words = (random.zipf(1.3, topic.size) + (topic * 300 + random.normal(0, 20, topic.size)).astype(int)) % 30_000
+    entries = random.uniform(0.5, 1.5, topic.size), (np.repeat(np.arange(rows), 80), words)
+    return scipy.sparse.csr_matrix(entries, shape=(rows, 30_000))
+
+
+def distances(rows: int, random: np.random.Generator) -> np.ndarray:
+    points = random.normal(size=(rows, 20)) / np.arange(1, 21)
+    return cdist(points, points, "cityblock")
+
+
+def new_rows(shape: Callable[[int, np.random.Generator], Any]) -> Callable[[int, np.random.Generator], Any]:
+    return lambda rows, random: shape(rows, random.spawn(1)[0])
+
+
+SHAPES: dict[str, Callable[[int, np.random.Generator], Any]] = {
+    "roll": roll,
+    "turns": turns,
+    "images": images,
+    "newroll": new_rows(roll),
+    "newimages": new_rows(images),
+    "top": lambda rows, random: images(rows, random)[:, :392],
+    "bottom": lambda rows, random: images(rows, random)[:, 392:],
+    "labels": lambda rows, random: fashion("labels", 8, rows, random).ravel().astype(np.int32),
+    "sparseimages": lambda rows, random: scipy.sparse.coo_matrix(images(rows, random)),
+    "noise": lambda rows, random: random.normal(size=(rows, 100)),
+    "solid": lambda rows, random: random.random((rows, 3)) * [3, 2, 1.2],
+    "clusters": clusters,
+    "text": text,
+    "distances": distances,
+    "sketch": lambda rows, random: images(rows, random).reshape(rows, 2, -1).mean(axis=2),
+}
+
+
+def write(path: Path, seed: int) -> None:
+    shape, rows = path.stem.split("-")
+    matrix = SHAPES[shape](int(rows), np.random.default_rng(seed))
+    if path.suffix == ".npy":
+        np.save(path, np.ascontiguousarray(matrix))
+    elif path.suffix == ".npz":
+        scipy.sparse.save_npz(path, matrix, compressed=False)
+    elif path.suffix == ".mtx":
+        scipy.io.mmwrite(path, matrix)
+    elif path.suffix == ".mat":
+        scipy.io.savemat(path, {"samples": matrix}, do_compression=True)
+    else:
+        np.savetxt(path, matrix, fmt="%.9g", delimiter=",")
+
+
+def load(path: Path) -> Any:
+    return scipy.sparse.load_npz(path) if path.suffix == ".npz" else np.load(path)
