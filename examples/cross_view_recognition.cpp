@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include <eigenweave/core/random.hpp>
 #include <eigenweave/eigenweave.hpp>
 #include <eigenweave/io/read.hpp>
 

@@ -1,6 +1,5 @@
 #include "graph/streamed_forms.hpp"
 
-#include <array>
 #include <utility>
 
 #include <eigenweave/core/dense_algebra.hpp>
@@ -59,6 +58,15 @@ Partners choose_partners(const Side& right, Vertex first_class, Vertex last_clas
   return partners;
 }
 
+// Within one view every pair has two orders with one weight, so a block need not look back.
+Partners later_rows(const Side& side, Index top, Index size) {
+  Partners partners{{side.order.begin() + top, side.order.end()},
+                    std::vector<double>(side.order.size() - top, 2),
+                    side.start_of(side.labelled.classes[side.order[top + size - 1]] + 1) - top};
+  std::fill_n(partners.multiples.begin(), size, 1);
+  return partners;
+}
+
 // What one kind of edge adds up to over one block.
 struct BlockSums {
   Array<double> pulled;  // (W B)', with a column for each row of the block.
@@ -67,12 +75,8 @@ struct BlockSums {
 
   void add(ConstView weights, ConstView partner_features, Index first_partner) {
     kernels::multiply_add(1.0, partner_features.transposed(), weights, pulled);
-    const std::array<double, block_rows> ones = [] {
-      std::array<double, block_rows> values{};
-      values.fill(1);
-      return values;
-    }();
-    kernels::multiply_add(1.0, ConstView{ones.data(), 1, weights.rows, 0, 0}, weights,
+    const std::vector<double> ones(std::max(weights.rows, weights.cols), 1);
+    kernels::multiply_add(1.0, ConstView{ones.data(), 1, weights.rows}, weights,
                           View<double>{degrees.data(), 1, weights.cols});
     for (Index j = 0; j < weights.rows; ++j) {
       partner_degrees[first_partner + j] = kernels::dot(&weights(j, 0), ones.data(), weights.cols);
@@ -168,8 +172,11 @@ ClassSplit<JointForm> streamed_forms(const LabelledPoints& left, const LabelledP
     job.parallel_for(height, block_rows, [&](Range range) {
       Block& block = wave[range.begin / block_rows];
       block.rows = std::span(from.order).subspan(top + range.begin, range.size());
-      block.partners = choose_partners(to, left.classes[block.rows.front()], left.classes[block.rows.back()], count,
-                                       Random(job.seed() + 1, top + range.begin));
+      const Vertex first_class = left.classes[block.rows.front()];
+      const Random random(job.seed() + 1, top + range.begin);
+      block.partners = within && count >= rows
+                           ? later_rows(from, top + range.begin, range.size())
+                           : choose_partners(to, first_class, left.classes[block.rows.back()], count, random);
       sum_block(block, from, to, rule.width.value_or(1));
     });
     for (const Block& block : std::span(wave).first(groups_of(block_rows, height))) {

@@ -69,6 +69,16 @@ void for_blocks(const Centered& matrix, Range rows, Range cols, Index height, In
   }
 }
 
+// Turns X' Y into Z' Z for the two centrings.
+void center_products(View<double> products, Index rows, const Centering& left, const Centering& right) {
+  for (Index i = 0; i < products.rows; ++i) {
+    for (Index j = 0; j < products.cols; ++j) {
+      const double centered = products(i, j) - static_cast<double>(rows) * (left.means[i] * right.means[j]);
+      products(i, j) = centered * (left.factors[i] * right.factors[j]);
+    }
+  }
+}
+
 Range all(Index count) { return {0, count, 0}; }
 
 }  // namespace
@@ -162,6 +172,11 @@ Array<double> Centered::column_products(const Job& job) const {
     subtract_outer(as_column(shift_), as_column(sums), out, job);
     return out;
   }
+  if (const auto* raw = mild_data()) {
+    Array<double> out = gram(raw->view, job);
+    center_products(out, rows(), centering_, centering_);
+    return out;
+  }
   Array<double> out(cols(), cols(), 0);
   for_blocks(*this, all(rows()), all(cols()), blas_step, cols(), [&](Index top, Index /*left*/, ConstView block) {
     job.poll(static_cast<double>(top) / static_cast<double>(rows()));
@@ -172,6 +187,11 @@ Array<double> Centered::column_products(const Job& job) const {
 }
 
 Array<double> Centered::column_products(const Centered& other, const Job& job) const {
+  if (mild_data() != nullptr && other.mild_data() != nullptr) {
+    Array<double> out = product(mild_data()->view.transposed(), other.mild_data()->view, job);
+    center_products(out, rows(), centering_, other.centering_);
+    return out;
+  }
   Array<double> out(cols(), other.cols(), 0);
   Array<double> space(std::min(blas_step, rows()), other.cols());
   for_blocks(*this, all(rows()), all(cols()), blas_step, cols(), [&](Index top, Index /*left*/, ConstView block) {

@@ -95,6 +95,14 @@ std::vector<Moment> moments_of(const Sparse& matrix, const Job& job) {
   return moments;
 }
 
+// Centring afterwards loses a factor of 1 + mean^2 / variance to cancellation, which is held to five bits here.
+bool has_mild_columns(const ColumnMoments& moments) {
+  return std::equal(
+      moments.means.begin(), moments.means.end(), moments.deviations.begin(), [](double mean, double deviation) {
+        return std::abs(mean) <= 5 * deviation && (deviation == 0 || std::abs(std::ilogb(deviation)) < 100);
+      });
+}
+
 }  // namespace
 
 bool ColumnMoments::varies(Index column) const {
@@ -148,11 +156,12 @@ std::vector<Index> dominant_columns(const Data& data, const Job& job) {
 
 Centering Centering::uniform(const ColumnMoments& moments) {
   const double widest = std::max(tiniest, *std::max_element(moments.deviations.begin(), moments.deviations.end()));
-  return {moments.means, std::vector<double>(moments.means.size(), std::ldexp(1.0, -std::ilogb(widest)))};
+  return {moments.means, std::vector<double>(moments.means.size(), std::ldexp(1.0, -std::ilogb(widest))),
+          has_mild_columns(moments)};
 }
 
 Centering Centering::standardizing(const ColumnMoments& moments) {
-  Centering centering{moments.means, {}};
+  Centering centering{moments.means, {}, has_mild_columns(moments)};
   for (Index j = 0; j < std::ssize(moments.means); ++j) {
     centering.factors.push_back(moments.varies(j) ? 1 / moments.deviations[j] : 0);
   }

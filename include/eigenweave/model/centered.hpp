@@ -37,6 +37,9 @@ class Centered {
   Array<double> group_sums(std::span<const Vertex> group_of_row, Index groups, const Job& job) const;
 
  private:
+  // Null unless BLAS may take the data as it is.
+  const Dense<double>* mild_data() const { return centering_.is_mild ? data_.dense<double>() : nullptr; }
+
   Data data_;  // If sparse, it is already scaled, and Z is it less `shift_` in every row.
   Centering centering_;
   std::vector<double> shift_;

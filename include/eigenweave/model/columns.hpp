@@ -29,6 +29,8 @@ std::vector<Index> dominant_columns(const Data& data, const Job& job);
 struct Centering {
   std::vector<double> means;
   std::vector<double> factors;
+  /// Whether the offsets and units are so mild that sums of products may be taken first and centred afterwards.
+  bool is_mild = false;
 
   /// One power of two for all columns, so that shapes are kept.
   static Centering uniform(const ColumnMoments& moments);
