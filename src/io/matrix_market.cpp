@@ -96,13 +96,19 @@ Sparse read_coordinates(Words& words, const Banner& banner, Index rows, Index co
   require_sparse_memory(rows, cols, static_cast<double>(most_stored), job);
   Buffer<Triplet> triplets;
   triplets.reserve(most_stored);
+  bool has_upper = false;
+  bool has_lower = false;
   for (Index entry = 0; entry < entries; ++entry) {
     words.start_entry(entry, entries);
     const auto row = static_cast<Vertex>(words.count("a row", 1, rows) - 1);
     const auto column = static_cast<Vertex>(words.count("a column", 1, cols) - 1);
     const double value = banner.has_values ? words.number() : 1;
     triplets.push_back({row, column, value});
-    if (banner.mirror != 0 && row != column) triplets.push_back({column, row, banner.mirror * value});
+    if (banner.mirror == 0 || row == column) continue;
+    triplets.push_back({column, row, banner.mirror * value});
+    (row < column ? has_upper : has_lower) = true;
+    if (has_upper && has_lower)
+      words.fail("starts a second triangle of a symmetric matrix; call it 'general' on line 1");
   }
   return from_triplets(rows, cols, triplets);
 }

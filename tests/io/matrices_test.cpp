@@ -144,6 +144,7 @@ TEST_CASE("a file that is unusable, or promises more than it holds, is refused")
       {"PK\3\4 and no more", "zip"},
       {market + "complex general\n1 1 1\n1 1 1 1\n", "complex"},
       {market + "real general\n2 2 99999999999\n1 1 1\n", "cut short"},
+      {market + "real symmetric\n2 2 2\n2 1 1\n1 2 1\n", "second triangle"},
       {market + "real general\n2 2 1\n3 1 1\n", "line 3 has '3' as a row"},
       {market + "real general\n2 2 1\n1 1 1\n2 2 1\n", "line 4"},
       {mat_file(mat_variable("X", 6, {100'000, 100'000}, doubles)), "promises more"},

@@ -44,6 +44,8 @@ TEST_CASE("a fault in a table is refused by line and column") {
       {"1,234;2\n5,678;3\n", "--decimal"},
       {"0,1,2\n0.5,3,1\n", "--header"},
       {"country,2019,2020\nChad,3,1\n", "--header"},
+      {"nm,400,410,420,430,440,450,460,470,480,490\nleaf,3,1,4,1,5,9,2,6,5,3\n", "--header"},
+      {",10,20\n10,0,5\n20,5,0\n", "--header yes"},
       {"a,b\n", "no rows"},
       {" \n\n", "is empty"},
       {std::string("\xff\xfe"
@@ -65,6 +67,7 @@ TEST_CASE("options settle what a table leaves open") {
   CHECK(numbers("1,5\n2,5\n", {.decimal = ','}) == Rows{{1.5}, {2.5}});
   CHECK(numbers("0,1\n5,3\n", {.header = true}) == Rows{{5, 3}});
   CHECK(numbers("0,1\n5,3\n", {.header = false}) == Rows{{0, 1}, {5, 3}});
+  CHECK(numbers("0,1\n1,0\n", {}) == Rows{{0, 1}, {1, 0}});
   CHECK(numbers("7,1\n5,3\n", {.row_names = true}) == Rows{{1}, {3}});
   CHECK(numbers("7,1\n5,3\n", {.skip_lines = 1}) == Rows{{5, 3}});
   CHECK(numbers("7:1\n5:3\n", {.separator = ':'}) == Rows{{7, 1}, {5, 3}});

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <map>
 
 #include <eigenweave/core/error.hpp>
@@ -53,6 +54,18 @@ std::vector<Column> find_columns(std::span<const Row> rows) {
   return columns;
 }
 
+bool counts_up(std::span<const double> numbers) {
+  const auto breaks_count = [](double a, double b) { return b != std::round(a) + 1; };
+  return std::adjacent_find(numbers.begin(), numbers.end(), breaks_count) == numbers.end();
+}
+
+bool is_monotonic(std::span<const double> numbers) {
+  const auto never = [&](auto order) {
+    return std::adjacent_find(numbers.begin(), numbers.end(), order) == numbers.end();
+  };
+  return never(std::less_equal()) || never(std::greater_equal());
+}
+
 class HeaderSearch {
  public:
   HeaderSearch(std::span<const Row> rows, std::span<const Column> columns, const Dialect& dialect)
@@ -75,7 +88,8 @@ class HeaderSearch {
     if (best != nullptr) return best;
     if (has_header || is_unnamed_index(*first) || is_short_by_row_names(*first)) return first;
     if (looks_like_numbered_headings(*first)) {
-      refuse("line ", first->line, " counts upwards, so it could be a header or a sample; give --header yes or no");
+      refuse("line ", first->line,
+             " has its numbers in order, so it could be a header or a sample; give --header yes or no");
     }
     return nullptr;
   }
@@ -111,31 +125,38 @@ class HeaderSearch {
     return used_.size() > 1 && row.filled() == 1 && !row.cells[used_.front()].text.empty() && row.size() != 1;
   }
 
-  // The first of the row's numbers, if each is one more than the last.
-  std::optional<double> counts_up_from(const Row& row, std::span<const Index> positions) const {
-    if (positions.empty() || positions.back() >= row.size()) return {};
-    const auto first = dialect_.number(row.cells[positions.front()]);
-    for (std::size_t i = 0; first && i < positions.size(); ++i) {
-      if (dialect_.number(row.cells[positions[i]]) != std::round(*first) + static_cast<double>(i)) return {};
+  // Empty unless the row has a number at every position.
+  std::vector<double> numbers_at(const Row& row, std::span<const Index> positions) const {
+    std::vector<double> numbers;
+    for (const Index position : positions) {
+      if (position >= row.size() || row.kinds[position] != CellKind::number) return {};
+      numbers.push_back(*dialect_.number(row.cells[position]));
     }
-    return first;
+    return numbers;
   }
 
   // An empty corner, then 0, 1, 2... as pandas writes, or numbers over a column of names.
   bool is_unnamed_index(const Row& row) const {
     if (row.size() <= used_.back() || !row.cells[used_.front()].text.empty()) return false;
-    return used_.front() != numeric_.front() || counts_up_from(row, std::span(used_).subspan(1)) == 0;
+    const std::vector<double> headings = numbers_at(row, std::span(used_).subspan(1));
+    return used_.front() != numeric_.front() || (!headings.empty() && headings[0] == 0 && counts_up(headings));
   }
 
   bool is_short_by_row_names(const Row& row) const {
     return shift(row) == 1 && used_.front() != numeric_.front() && row.count(CellKind::number) == row.size();
   }
 
+  // Such as 0, 1, 2, years or wavelengths, above a row that is not like them.
   bool looks_like_numbered_headings(const Row& row) const {
-    const auto first = counts_up_from(row, numeric_);
-    if (!first || numeric_.size() < 2 || &row == &rows_.back() || counts_up_from((&row)[1], numeric_)) return false;
-    const bool years = *first > 1500 && *first < 2200;
-    return *first == 0 || years || numeric_.size() > 4;
+    if (&row == &rows_.back() || numeric_.size() < 2) return false;
+    const std::vector<double> top = numbers_at(row, numeric_);
+    const std::vector<double> next = numbers_at((&row)[1], numeric_);
+    if (top.empty() || next.empty()) return false;
+    const bool starts_distances = top[0] == 0 && next[1] == 0 && top[1] == next[0];
+    if (starts_distances) return false;
+    const bool years = top[0] > 1500 && top[0] < 2200;
+    if (counts_up(top) && !counts_up(next) && (top[0] == 0 || years || top.size() > 4)) return true;
+    return top.size() >= 10 && is_monotonic(top) && !is_monotonic(next);
   }
 
   std::span<const Row> rows_;

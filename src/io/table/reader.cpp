@@ -103,7 +103,9 @@ void parse_rows(Dataset& table, std::vector<Record>& records, const RowParser& p
       continue;
     }
     const auto fault = RowParser(parser).parse(records[i], numbers.row(i));
-    if (!drop || !fault->is_incomplete) refuse(fault->message);
+    const bool may_be_header = i == 0 && table.column_names.back().empty();
+    if (!drop || !fault->is_incomplete)
+      refuse(fault->message, may_be_header ? " (if it is a header, --header yes)" : "");
     table.dropped_rows.push_back(i);
   }
   if (kept.empty()) refuse("has no rows that are complete");
