@@ -57,6 +57,39 @@ double sum_doubles(bool squared, const double* a, const double* b, Index count) 
   return sum_either(squared, a, b, count);
 }
 
+// Covers the columns from `first` on in steps of Vectors vectors, and returns where it stopped.
+template <bool Squared, int Vectors, class Tag>
+HWY_INLINE Index add_across(Tag tag, double scale, ConstView left, ConstView right, View<double> out, Index first) {
+  constexpr Index lanes = hn::MaxLanes(Tag());
+  for (; first + Vectors * lanes <= out.cols; first += Vectors * lanes) {
+    for (Index i = 0; i < out.rows; ++i) {
+      double* place = out.row(i).data() + first;
+      hn::Vec<Tag> sums[Vectors];
+      for (int v = 0; v < Vectors; ++v) sums[v] = hn::LoadU(tag, place + v * lanes);
+      for (Index k = 0; k < left.cols; ++k) {
+        const auto own = hn::Set(tag, left.row(i)[k]);
+        for (int v = 0; v < Vectors; ++v) {
+          const auto difference = hn::Sub(own, hn::LoadU(tag, right.row(k).data() + first + v * lanes));
+          const auto scaled = hn::Mul(difference, hn::Set(tag, scale));
+          sums[v] = Squared ? hn::MulAdd(scaled, scaled, sums[v]) : hn::Add(sums[v], hn::Abs(difference));
+        }
+      }
+      for (int v = 0; v < Vectors; ++v) hn::StoreU(sums[v], tag, place + v * lanes);
+    }
+  }
+  return first;
+}
+
+template <bool Squared>
+HWY_INLINE void add_tile(double scale, ConstView left, ConstView right, View<double> out) {
+  const Index done = add_across<Squared, 4>(hn::ScalableTag<double>(), scale, left, right, out, 0);
+  add_across<Squared, 1>(hn::CappedTag<double, 1>(), scale, left, right, out, done);
+}
+
+void add_differences(std::optional<double> scale, ConstView left, ConstView right, View<double> out) {
+  scale ? add_tile<true>(*scale, left, right, out) : add_tile<false>(1, left, right, out);
+}
+
 }  // namespace eigenweave::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -67,6 +100,7 @@ namespace {
 HWY_EXPORT(sum_floats);
 HWY_EXPORT(sum_mixed);
 HWY_EXPORT(sum_doubles);
+HWY_EXPORT(add_differences);
 
 template <class A, class B>
 double sum_differences(bool squared, const A* a, const B* b, Index count) {
@@ -99,6 +133,10 @@ double euclidean_distance(const A* a, const B* b, Index count) {
 template <class A, class B>
 double manhattan_distance(const A* a, const B* b, Index count) {
   return sum_differences(false, a, b, count);
+}
+
+void add_differences(std::optional<double> scale, ConstView left, ConstView right, View<double> out) {
+  HWY_DYNAMIC_DISPATCH(add_differences)(scale, left, right, out);
 }
 
 template double euclidean_distance(const float*, const float*, Index);

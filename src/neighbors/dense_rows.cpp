@@ -39,22 +39,6 @@ std::vector<double> row_of(const Data& features, Index row) {
   return values;
 }
 
-// With few columns, the loop that vectorises runs across the rows. Leaves sums of scaled differences or their squares.
-void sum_by_columns(Metric metric, ConstView left, ConstView columns, double factor, View<double> out) {
-  for (Index i = 0; i < out.rows; ++i) {
-    double* sums = out.row(i).data();
-    for (Index k = 0; k < columns.rows; ++k) {
-      const double own = left(i, k);
-      const double* others = columns.row(k).data();
-      if (metric == Metric::manhattan) {
-        for (Index j = 0; j < out.cols; ++j) sums[j] += std::abs(own - others[j]);
-      } else {
-        for (Index j = 0; j < out.cols; ++j) sums[j] += ((own - others[j]) * factor) * ((own - others[j]) * factor);
-      }
-    }
-  }
-}
-
 }  // namespace
 
 void measure_dense_block(Metric metric, const Data& left, Index first_left, const Data& right, Index first_right,
@@ -63,7 +47,7 @@ void measure_dense_block(Metric metric, const Data& left, Index first_left, cons
     return dense_distance(metric, left, first_left + i, right, first_right + j);
   };
   const Index width = right.cols();
-  if (width >= narrowest_for_products && (metric == Metric::manhattan || out.rows < 4)) {
+  if (width >= narrowest_for_products && out.rows < 4) {
     for (Index j = 0; j < out.cols; ++j) {
       for (Index i = 0; i < out.rows; ++i) out(i, j) = directly(i, j);
     }
@@ -74,11 +58,17 @@ void measure_dense_block(Metric metric, const Data& left, Index first_left, cons
   std::vector<double> right_squares(out.cols, 0);
   for (Index i = 0; i < out.rows; ++i) std::ranges::fill(out.row(i), 0);
   Array<double> a(out.rows, std::min(width, column_step));
-  if (width < narrowest_for_products) {
-    Array<double> columns(width, out.cols);
-    left.read_rows(first_left, a);
-    right.read_rows(first_right, columns.view().transposed());
-    sum_by_columns(metric, a, columns, factor, out);
+  if (width < narrowest_for_products || metric == Metric::manhattan) {
+    Array<double> columns(a.cols(), out.cols + 8);  // Padded against cache aliasing.
+    for (Index first = 0; first < width; first += column_step) {
+      const Index step = std::min(column_step, width - first);
+      const View<double> b = columns.view().block(0, 0, step, out.cols);
+      left.visit_dense(
+          [&](auto view) { copy(view.block(first_left, first, out.rows, step), a.view().middle_cols(0, step)); });
+      right.visit_dense([&](auto view) { copy(view.block(first_right, first, out.cols, step), b.transposed()); });
+      kernels::add_differences(metric == Metric::euclidean ? std::optional(factor) : std::nullopt,
+                               a.view().middle_cols(0, step), b, out);
+    }
     if (metric == Metric::manhattan) return;
   } else {
     const std::vector<double> origin = row_of(right, first_right);

@@ -14,8 +14,6 @@
 namespace eigenweave::detail {
 namespace {
 
-constexpr double tie_margin = 1 + 1e-9;
-
 // Rows in Morton order of a coarse grid over the first three columns, so that near rows lie near in memory.
 template <class T>
 std::vector<Vertex> grid_order(View<const T> points, double& largest_span) {
@@ -134,8 +132,8 @@ class Tree final : public KdTree {
     cloud_.visits = nullptr;
   }
 
-  // A visit costs about 60 pairs of the blocked search, which is Euclidean only, or two of the plain scan.
-  bool beats_scanning() const override { return visits_ * (Squared ? 60 : 2) < features_.rows(); }
+  // A visit costs about 60 pairs of the blocked search, which is Euclidean only, or 12 of the plain scan.
+  bool beats_scanning() const override { return visits_ * (Squared ? 60 : 12) < features_.rows(); }
 
   Neighbors search(const Data& queries, const Request& request, Job& job) const override {
     job.chose("search", "kd-tree");

@@ -159,20 +159,6 @@ class MatrixSpace final : public Space {
     });
   }
 
-  Neighbors search(const Space& queries, const Request& request, Job& job) const override {
-    Shortlists lists(queries.rows(), rows(), request, job);
-    job.tracked_for(queries.rows(), 16, [&](Range range) {
-      Array<double> row(1, rows());
-      for (Index query = range.begin; query < range.end; ++query) {
-        measure_block(queries, query, 0, row, job);
-        for (Vertex j = 0; j < rows(); ++j) {
-          if (!request.within_one_set || j != query) lists.offer(query, j, row(0, j) <= zero_ ? 0 : row(0, j));
-        }
-      }
-    });
-    return lists.finish();
-  }
-
  private:
   SpacePtr with(Data matrix, std::vector<Vertex> ids) const {
     return std::make_shared<MatrixSpace>(std::move(matrix), std::move(ids), columns_, zero_);

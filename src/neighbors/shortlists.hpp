@@ -12,6 +12,9 @@ namespace eigenweave::detail {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
+/// A search that rounds differently from the deciding distance widens its limit by this factor.
+constexpr double tie_margin = 1 + 1e-9;
+
 /// What a search is to find: `count` neighbours of each query, or all within `radius`.
 struct Request {
   Index count = 0;

@@ -3,6 +3,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <mutex>
 
 #include <eigenweave/core/error.hpp>
 #include <eigenweave/core/random.hpp>
@@ -37,21 +38,32 @@ void Space::measure_block(const Space& queries, Index first_query, Index first_r
   }
 }
 
+// Tiles of distances rule out most pairs, and `distance` decides among the rest. Within one set, a tile serves both
+// sides.
 Neighbors Space::search(const Space& queries, const Request& request, Job& job) const {
   job.chose("search", "exhaustive");
+  constexpr Index side = 128;
   Shortlists lists(queries.rows(), rows(), request, job);
-  constexpr Index tile_rows = 32;
-  constexpr Index tile_cols = 128;
-  job.tracked_for(queries.rows(), tile_rows, [&](Range range) {
-    for (Index first = 0; first < rows(); first += tile_cols) {
-      const Index last = std::min(first + tile_cols, rows());
-      for (Index query = range.begin; query < range.end; ++query) {
-        if (query % 4 == 0) job.poll();
-        for (Index row = first; row < last; ++row) {
-          if (request.within_one_set && row == query) continue;
-          lists.offer(query, static_cast<Vertex>(row), distance(queries, query, row));
-        }
+  std::vector<std::mutex> locks(groups_of(side, queries.rows()));
+  const auto offer = [&](ConstView tile, Index top, Index left) {
+    const std::scoped_lock lock(locks[top / side]);
+    for (Index query = top; query < top + tile.rows; ++query) {
+      double limit = lists.limit(query) * tie_margin;
+      for (Index row = left; row < left + tile.cols; ++row) {
+        if (tile(query - top, row - left) > limit || (request.within_one_set && row == query)) continue;
+        lists.offer(query, static_cast<Vertex>(row), distance(queries, query, row));
+        limit = lists.limit(query) * tie_margin;
       }
+    }
+  };
+  job.tracked_for(queries.rows(), side, [&](Range range) {
+    Array<double> buffer(range.size(), side + 8);  // Padded, because its columns are read too.
+    for (Index left = 0; left < (request.within_one_set ? range.end : rows()); left += side) {
+      job.poll();
+      const View<double> tile = buffer.view().middle_cols(0, std::min(side, rows() - left));
+      measure_block(queries, range.begin, left, tile, job);
+      offer(tile, range.begin, left);
+      if (request.within_one_set && left != range.begin) offer(tile.transposed(), left, range.begin);
     }
   });
   return lists.finish();

@@ -55,6 +55,18 @@ TEST_CASE("products of every remainder of rows and columns") {
     ew::Array<float> single(wanted.view());
     kernels::multiply_add(-1.0F, ew::Array<float>(left.view().transposed()), ew::Array<float>(right.view()), single);
     CHECK(largest_difference<float>(single, ew::Array<float>(rows, cols, 0)) < 1e-5);
+    ew::Array<double> squares(rows, cols, 0);
+    ew::Array<double> lengths(rows, cols, 0);
+    const ew::Array<double> by_row(left.view().transposed());
+    kernels::add_differences(2.0, by_row, right, squares);
+    kernels::add_differences({}, by_row, right, lengths);
+    for (Index i = 0; i < rows * cols * 13; ++i) {
+      const double difference = left(i % 13, i / 13 / cols) - right(i % 13, i / 13 % cols);
+      squares.values()[i / 13] -= 4 * difference * difference;
+      lengths.values()[i / 13] -= std::abs(difference);
+    }
+    CHECK(largest_difference(squares, ew::Array<double>(rows, cols, 0)) < 1e-12);
+    CHECK(largest_difference(lengths, ew::Array<double>(rows, cols, 0)) < 1e-12);
     kernels::multiply_sparse_rows(sparse, 0, right, out);
     CHECK(largest_difference(out, plain_product(to_dense(sparse), right)) < 1e-13);
   });
