@@ -18,19 +18,6 @@ HWY_INLINE hn::Vec<Tag> gaussian(Tag tag, hn::Vec<Tag> squared, double rate) {
   return hn::Exp(tag, hn::Min(hn::Max(exponent, hn::Set(tag, -300.0)), hn::Zero(tag)));
 }
 
-template <class Tag>
-HWY_INLINE Index heat_from(Tag tag, Index i, std::span<double> values, double rate) {
-  constexpr Index lanes = hn::MaxLanes(Tag());
-  for (; i + lanes <= std::ssize(values); i += lanes) {
-    hn::StoreU(gaussian(tag, hn::LoadU(tag, &values[i]), rate), tag, &values[i]);
-  }
-  return i;
-}
-
-void heat(std::span<double> values, double rate) {
-  heat_from(hn::CappedTag<double, 1>(), heat_from(hn::ScalableTag<double>(), 0, values, rate), values, rate);
-}
-
 template <class Vector>
 HWY_INLINE auto at_most(Vector distance, Vector row, Vector reach, Vector farthest) {
   return hn::Or(hn::Lt(distance, reach), hn::And(hn::Eq(distance, reach), hn::Le(row, farthest)));
@@ -62,12 +49,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace eigenweave::kernels {
 
-HWY_EXPORT(heat);
 HWY_EXPORT(heat_within_reach);
-
-void heat(std::span<double> squared_distances, double width) {
-  HWY_DYNAMIC_DISPATCH(heat)(squared_distances, 1 / (width * width));
-}
 
 void heat_within_reach(std::span<double> squared_distances, ConstView ends, ReachingEnd partner, double width,
                        double multiple) {

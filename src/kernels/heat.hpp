@@ -8,9 +8,6 @@
 
 namespace eigenweave::kernels {
 
-/// r^2 becomes exp(-r^2 / width^2).
-void heat(std::span<double> squared_distances, double width);
-
 /// One end of a pair: its row, and the squared distance and row of its farthest neighbour.
 struct ReachingEnd {
   Vertex row;

@@ -47,9 +47,16 @@ std::vector<double> center_full_columns(Data& data, const Centering& centering, 
 }
 
 Array<double> sparse_times(const Sparse& matrix, ConstView right, const Job& job) {
+  if (!right.has_contiguous_rows()) return sparse_times(matrix, Array<double>(right), job);
   Array<double> out(matrix.rows(), right.cols);
-  multiply(matrix, Array<double>(right), out, job);
+  multiply(matrix, right, out, job);
   return out;
+}
+
+// A column of ones that takes no memory.
+ConstView ones(Index rows) {
+  static constexpr double one = 1;
+  return {&one, rows, 1, 0, 0};
 }
 
 void subtract_outer(ConstView left, ConstView right, View<double> out, const Job& job) {
@@ -88,6 +95,11 @@ Centered::Centered(Data data, Centering centering, const Job& job)
   if (is_sparse()) shift_ = center_full_columns(data_, centering_, job);
 }
 
+const Sparse& Centered::by_column() const {
+  if (!by_column_) by_column_ = std::make_shared<const Sparse>(transposed(*data_.sparse()));
+  return *by_column_;
+}
+
 void Centered::read(Index top, Index left, View<double> out) const {
   if (is_sparse()) {
     data_.read_rows(top, out);
@@ -120,7 +132,7 @@ Array<double> Centered::times(ConstView right, const Job& job) const {
   if (is_sparse()) {
     Array<double> out = sparse_times(*data_.sparse(), right, job);
     const Array<double> offset = product(as_column(shift_).transposed(), right, job);
-    subtract_outer(Array<double>(rows(), 1, 1), offset.view().transposed(), out, job);
+    subtract_outer(ones(rows()), offset.view().transposed(), out, job);
     return out;
   }
   const Array<double> packed(right);
@@ -137,21 +149,13 @@ Array<double> Centered::times(ConstView right, const Job& job) const {
 }
 
 Array<double> Centered::transposed_times(ConstView right, const Job& job) const {
-  Array<double> out(cols(), right.cols, 0);
-  const Array<double> packed(right);
-  if (const Sparse* matrix = data_.sparse()) {
-    std::vector<double> sums(right.cols, 0);
-    for (Index i = 0; i < rows(); ++i) {
-      const std::span<const double> row = packed.row(i);
-      for (Index k = 0; k < right.cols; ++k) sums[k] += row[k];
-      for (Index at = matrix->starts[i]; at < matrix->starts[i + 1]; ++at) {
-        double* to = out.row(matrix->columns[at]).data();
-        for (Index k = 0; k < right.cols; ++k) to[k] += matrix->values[at] * row[k];
-      }
-    }
-    subtract_outer(as_column(shift_), as_column(sums), out, job);
+  if (is_sparse()) {
+    Array<double> out = sparse_times(by_column(), right, job);
+    subtract_outer(as_column(shift_), product(right.transposed(), ones(rows()), job), out, job);
     return out;
   }
+  Array<double> out(cols(), right.cols, 0);
+  const Array<double> packed(right);
   const bool threads_inside = std::min(rows(), right.cols) >= thick;
   job.parallel_for(cols(), threads_inside ? cols() : strip_width, [&](Range range) {
     const Index height = threads_inside ? blas_step : 128;
@@ -165,7 +169,7 @@ Array<double> Centered::transposed_times(ConstView right, const Job& job) const 
 
 Array<double> Centered::column_products(const Job& job) const {
   if (const Sparse* matrix = data_.sparse()) {
-    Array<double> out = to_dense(product(transposed(*matrix), *matrix, job));
+    Array<double> out = to_dense(product(by_column(), *matrix, job));
     std::vector<double> sums = column_sums(*matrix);
     subtract_outer(as_column(sums), as_column(shift_), out, job);
     kernels::add_scaled(-static_cast<double>(rows()), shift_.data(), sums.data(), cols());
@@ -205,10 +209,9 @@ Array<double> Centered::column_products(const Centered& other, const Job& job) c
 
 Array<double> Centered::row_products(const Job& job) const {
   if (const Sparse* matrix = data_.sparse()) {
-    Array<double> out = to_dense(product(*matrix, transposed(*matrix), job));
-    const Array<double> ones(rows(), 1, 1);
-    subtract_outer(sparse_times(*matrix, as_column(shift_), job), ones, out, job);
-    subtract_outer(ones, times(as_column(shift_), job), out, job);
+    Array<double> out = to_dense(product(*matrix, by_column(), job));
+    subtract_outer(sparse_times(*matrix, as_column(shift_), job), ones(rows()), out, job);
+    subtract_outer(ones(rows()), times(as_column(shift_), job), out, job);
     return out;
   }
   Array<double> out(rows(), rows(), 0);

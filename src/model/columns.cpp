@@ -1,16 +1,16 @@
 #include <eigenweave/model/columns.hpp>
 
-#include <array>
 #include <cmath>
 #include <limits>
 #include <numeric>
+#include <tuple>
 
 namespace eigenweave {
 namespace {
 
 constexpr double tiniest = std::numeric_limits<double>::min();
-constexpr Index block_rows = 256;
-constexpr Index block_cols = 128;  // A block is read twice, so it must stay in cache.
+constexpr Index block_rows = 128;
+constexpr Index block_cols = 1024;  // A block is read twice, so it must stay in cache.
 
 struct Moment {
   double count = 0;
@@ -32,12 +32,10 @@ struct Moment {
 // Offsets from the first row are exact in a constant column, and small under a large common offset.
 template <class T>
 void absorb_block(View<const T> block, std::span<Moment> moments) {
-  std::array<double, block_cols> origin{};
-  std::array<double, block_cols> mean{};
-  std::array<double, block_cols> scale{};
-  std::array<double, block_cols> squares{};
+  Array<double> space(4, block.cols, 0);
+  const auto [origin, mean, scale, squares] = std::tuple(&space(0, 0), &space(1, 0), &space(2, 0), &space(3, 0));
   const auto count = static_cast<double>(block.rows);
-  copy(block.middle_rows(0, 1), View<double>{origin.data(), 1, block.cols});
+  copy(block.middle_rows(0, 1), space.view().middle_rows(0, 1));
   for (Index i = 0; i < block.rows; ++i) {
     for (Index j = 0; j < block.cols; ++j) {
       const double offset = (block(i, j) - origin[j]) * (1.0 / block_rows);

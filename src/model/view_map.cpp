@@ -6,7 +6,7 @@
 #include <eigenweave/core/random.hpp>
 #include <eigenweave/model/pencils.hpp>
 
-#include "kernels/heat.hpp"
+#include "kernels/elementwise.hpp"
 
 namespace eigenweave {
 namespace {
@@ -28,8 +28,8 @@ void products_to_kernel(View<double> products, std::span<const double> row_norms
   job.parallel_for(products.rows, grain_for(8 * products.cols), [&](Range range) {
     for (Index i = range.begin; i < range.end; ++i) {
       const std::span<double> row = products.row(i);
-      for (Index j = 0; j < products.cols; ++j) row[j] = row_norms[i] + column_norms[j] - 2 * row[j];
-      kernels::heat(row, 1);
+      for (Index j = 0; j < products.cols; ++j) row[j] = std::min(0.0, 2 * row[j] - row_norms[i] - column_norms[j]);
+      kernels::exponentiate(row);
     }
   });
 }

@@ -9,7 +9,7 @@
 namespace eigenweave {
 
 /// A data matrix after a Centering, called Z below, which is never stored: dense data is centred a block at a time, and
-/// sparse data stays sparse. Cheap to copy.
+/// sparse data stays sparse. For one thread.
 class Centered {
  public:
   Centered(Data data, Centering centering, const Job& job);
@@ -37,12 +37,14 @@ class Centered {
   Array<double> group_sums(std::span<const Vertex> group_of_row, Index groups, const Job& job) const;
 
  private:
+  const Sparse& by_column() const;
   // Null unless BLAS may take the data as it is.
   const Dense<double>* mild_data() const { return centering_.is_mild ? data_.dense<double>() : nullptr; }
 
   Data data_;  // If sparse, it is already scaled, and Z is it less `shift_` in every row.
   Centering centering_;
   std::vector<double> shift_;
+  mutable std::shared_ptr<const Sparse> by_column_;
 };
 
 }  // namespace eigenweave
