@@ -168,8 +168,8 @@ PackedPoints::PackedPoints(const Data& features, const Frame& frame, const Job& 
       block_points(256 * groups_of(256 * most_blocks, features.rows())),
       panel_size(kernels::lines_of_panel(frame.stage_widths) * panel_points) {
   const Index count = features.rows();
-  job.require_memory(sizeof(float) * static_cast<double>(count * (panel_size / panel_points + leading_width)),
-                     "the neighbor search", "use fewer rows or columns");
+  const Index floats = count * (panel_size / panel_points + leading_width);
+  job.require_memory(sizeof(float) * static_cast<double>(floats), "the neighbor search", "use fewer rows or columns");
   Array<float> leading(count, std::min(leading_width, features.cols()));
   job.parallel_for(count, 192, [&](Range range) {
     frame.place(features, std::span(order).subspan(range.begin), leading.view().middle_rows(range.begin, range.size()),
