@@ -83,6 +83,5 @@ JOBS = [
     Job("use", "score images-5000.npy sketch-5000.npy", "score", "scores", 1e-9),
     Job("files", "convert images-10000.csv", "read", "values", 1e-12),
     Job("files", "convert images-10000.mat", "read", "values", 1e-12),
-    Job("files", "convert images-20000.npy", "read", "values", 1e-12),
     Job("files", "convert sparseimages-10000.mtx", "read", "values", 1e-12),
 ]

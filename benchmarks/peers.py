@@ -2,6 +2,7 @@
 
 import argparse
 import time
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -79,9 +80,8 @@ def prepare(peer: str, words: argparse.Namespace) -> Call:
     if peer == "read":
         readers: dict[str, Callable[[Path], Any]] = {
             ".csv": lambda path: np.loadtxt(path, delimiter=","),
-            ".mtx": lambda path: scipy.io.mmread(path).tocsr(),
+            ".mtx": lambda path: scipy.io.mmread(path, spmatrix=False).tocsr(),
             ".mat": lambda path: scipy.io.loadmat(path)["samples"],
-            ".npy": np.load,
         }
         return lambda: readers[words.files[0].suffix](words.files[0])
     inputs = [load(file) for file in words.files]
@@ -114,6 +114,7 @@ def main() -> None:
     parser.add_argument("-k", type=int, default=10)
     parser.add_argument("--metric", default="euclidean")
     words = parser.parse_known_args()[0]
+    warnings.simplefilter("ignore")  # run.py checks the answer itself.
     call = prepare(words.peer, words)
     start = time.perf_counter()
     result = call()

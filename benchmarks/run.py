@@ -66,7 +66,7 @@ class Bench:
         report = json.loads((self.scratch / "report.json").read_text()) if reports else {}
         stages = [f"{name} {spent:.2f}" for name, spent in report.get("seconds", {}).items() if spent > ours.seconds / 8]
 
-        title = re.sub(r" --(query-|reference-)?labels \S+|\.npy|embed |cross-view ", "", job.command)
+        title = re.sub(r" --(query-|reference-)?labels \S+|\.np[yz]|embed |cross-view ", "", job.command)
         cells = [title.replace("MODEL", setup[1] if setup else ""), f"{ours.seconds:.3f}", f"{api:.3f}"]
         if not job.peer:
             return [*cells, "", "", "", f"{ours.megabytes:.0f}", "", "", ", ".join(stages)], True

@@ -15,6 +15,50 @@ static_assert(Geodesics::lanes == kernels::path_lanes);
 
 constexpr std::size_t buckets = 1024;
 
+// The next two write every entry and count only those that they keep. Without branches to mispredict, the processor
+// overlaps the cache misses that are most of the cost.
+
+// Drops the entries that were overtaken, and returns a bound on the edges that leave the rest.
+Index keep_live(const Graph& lengths, std::span<const Entry> entries, std::span<const double> distances,
+                Buffer<Entry>& live) {
+  live.resize(entries.size());
+  std::size_t count = 0;
+  Index edges = 0;
+  for (const Entry& entry : entries) {
+    live[count] = entry;
+    count += entry.value == distances[entry.column] ? 1 : 0;
+    edges += lengths.length_of(entry.column);
+  }
+  live.resize(count);
+  return edges;
+}
+
+void relax_edges(const Graph& lengths, std::span<const Entry> live, Index edges, std::span<double> distances,
+                 Buffer<Entry>& improved) {
+  improved.resize(edges + 1);
+  Entry* next = improved.data();
+  const Vertex* columns = lengths.columns.data();
+  const double* values = lengths.values.data();
+  for (std::size_t i = 0; i < live.size(); ++i) {
+    const Index ahead = lengths.starts[live[std::min(i + 8, live.size() - 1)].column];
+    __builtin_prefetch(columns + ahead);
+    __builtin_prefetch(columns + ahead + 11);
+    __builtin_prefetch(values + ahead);
+    __builtin_prefetch(values + ahead + 6);
+    __builtin_prefetch(values + ahead + 12);
+    const auto [vertex, distance] = live[i];
+    for (Index at = lengths.starts[vertex], end = lengths.starts[vertex + 1]; at < end; ++at) {
+      const Vertex neighbor = columns[at];
+      const double known = distances[neighbor];
+      const double offered = distance + values[at];
+      *next = {neighbor, offered};
+      next += offered < known ? 1 : 0;
+      distances[neighbor] = std::min(known, offered);
+    }
+  }
+  improved.resize(next - improved.data());
+}
+
 // Fills one strip. Its distances to the vertices from `open` on are already known, from their own strips.
 template <class T>
 void fill_strip(const Graph& lengths, std::span<const Vertex> border, Index open, Index number, Array<T>& table,
@@ -49,35 +93,23 @@ Geodesics::Geodesics(Graph lengths) : lengths_(std::move(lengths)), bucket_width
 void Geodesics::from_vertex(Vertex source, std::span<double> distances) const {
   std::ranges::fill(distances, std::numeric_limits<double>::infinity());
   std::vector<std::vector<Entry>> ring(buckets);
-  std::vector<Entry> current;
+  Buffer<Entry> live;
+  Buffer<Entry> improved;
   const double per_length = 1 / bucket_width_;
   distances[source] = 0;
   ring[0].push_back({source, 0});
   for (std::size_t bucket = 0, waiting = 1; waiting > 0;) {
-    current.clear();
-    std::swap(current, ring[bucket % buckets]);
+    std::vector<Entry>& current = ring[bucket % buckets];
+    if (current.empty()) {
+      ++bucket;
+      continue;
+    }
     waiting -= current.size();
-    if (current.empty()) ++bucket;
-    // Entries that were overtaken go first, so that the edges of the rest can be fetched ahead.
-    std::size_t live = 0;
-    for (const Entry entry : current) {
-      current[live] = entry;
-      live += entry.value == distances[entry.column] ? 1 : 0;
-    }
-    for (std::size_t i = 0; i < live; ++i) {
-      const Index ahead = lengths_.starts[current[std::min(i + 6, live - 1)].column];
-      __builtin_prefetch(lengths_.columns.data() + ahead);
-      __builtin_prefetch(lengths_.values.data() + ahead);
-      __builtin_prefetch(lengths_.values.data() + ahead + 8);
-      const auto [vertex, distance] = current[i];
-      for (Index at = lengths_.starts[vertex], end = lengths_.starts[vertex + 1]; at < end; ++at) {
-        const Entry next{lengths_.columns[at], distance + lengths_.values[at]};
-        if (next.value >= distances[next.column]) continue;
-        distances[next.column] = next.value;
-        ring[static_cast<Index>(next.value * per_length) % buckets].push_back(next);
-        ++waiting;
-      }
-    }
+    const Index edges = keep_live(lengths_, current, distances, live);
+    current.clear();
+    relax_edges(lengths_, live, edges, distances, improved);
+    for (const Entry& entry : improved) ring[static_cast<Index>(entry.value * per_length) % buckets].push_back(entry);
+    waiting += improved.size();
   }
 }
 

@@ -37,7 +37,7 @@ class KernelMapping final : public Mapping {
     const Samples queries = training_.admit(samples, job);
     job.stage("transform");
     Array<double> coordinates(queries.rows(), triangulation_.weights.cols());
-    job.tracked_for(queries.rows(), 96, [&](Range range) {
+    job.tracked_for(queries.rows(), 192, [&](Range range) {
       const Samples batch = queries.select(rows_of(range), job);
       Array<double> distances(range.size(), anchors_.rows());
       anchors_.distances_from(batch, distances, job);

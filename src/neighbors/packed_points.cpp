@@ -14,7 +14,8 @@ namespace {
 
 using kernels::panel_points;
 
-constexpr Index sampled_rows = 1536;
+constexpr Index rows_for_center = 64;
+constexpr Index rows_for_axes = 1536;
 constexpr Index fewest_rows_for_axes = 3000;
 constexpr Index most_axes = 128;
 constexpr Index first_stage = 16;
@@ -121,7 +122,8 @@ void pack_panel(View<const float> points, const Frame& frame, float* panel) {
 
 Frame::Frame(const Data& features, const Job& job)
     : center(features.cols(), 0), rounding(static_cast<float>(features.cols() + 32) * 0x1p-23F) {
-  const std::vector<Vertex> rows = Random(0).sample(features.rows(), sampled_rows);
+  const bool seeks_axes = features.rows() >= fewest_rows_for_axes && features.cols() > first_stage;
+  const std::vector<Vertex> rows = Random(0).sample(features.rows(), seeks_axes ? rows_for_axes : rows_for_center);
   Array<double> sample(std::ssize(rows), features.cols());
   for (Index i = 0; i < sample.rows(); ++i) {
     features.read_rows(rows[i], sample.view().middle_rows(i, 1));
@@ -133,7 +135,7 @@ Frame::Frame(const Data& features, const Job& job)
   }
   factor = normalizing_factor(largest);
   for (double& entry : sample.values()) entry *= factor;
-  if (features.rows() >= fewest_rows_for_axes && features.cols() > first_stage) axes = leading_axes(sample, job);
+  if (seeks_axes) axes = leading_axes(sample, job);
   for (Index done = 0; done < axes.cols(); done += stage_widths.back()) {
     stage_widths.push_back(std::min(std::max(done, first_stage), axes.cols() - done));
   }
