@@ -1,6 +1,7 @@
 #include <eigenweave/graph/near.hpp>
 
 #include <cmath>
+#include <limits>
 
 #include "graph/streamed_forms.hpp"
 #include "kernels/products.hpp"
@@ -8,7 +9,7 @@
 namespace eigenweave {
 namespace {
 
-constexpr Index most_stored_neighbors = 32;
+constexpr Index most_stored_neighbors = 128;
 constexpr Index default_partners = 256;
 constexpr Index partners_within_reach = 32;  // Enough of a sample to place a row's farthest neighbour.
 
@@ -60,7 +61,7 @@ ClassSplit<JointForm> forms_of(const LabelledPoints& left, const LabelledPoints&
                                const NearRule& rule, Job& job) {
   check_neighbors(rule.neighbors);
   const Ends ends{left.positions, right.positions, within};
-  const double width = rule.width ? *rule.width : ends.width();
+  const double width = rule.width ? std::min(*rule.width, std::numeric_limits<double>::max()) : ends.width();
   if (rule.neighbors > most_stored_neighbors || rule.partners) {
     const Index partners = partners_for(rule, std::max(ends.left.rows, ends.right.rows), job);
     return detail::streamed_forms(left, right, within, {rule.neighbors, partners, width}, job);

@@ -47,7 +47,8 @@ Array<double> solve_quotient(const Features& features, const Quotient& quotient,
     const double floor = std::max(1e-20, 1e-10 * values.front());
     std::erase_if(kept, [&, all = std::span(values)](Vertex k) { return all[k] <= floor; });
   }
-  if (kept.empty()) refuse(job.report().method, " finds no direction in this data; check the labels, or try pca");
+  if (kept.empty())
+    refuse(job.report().method, " finds no direction with a positive eigenvalue; give more distinct rows, or try pca");
   keep_leading(kept, values, dimensions, job);
   Array<double> directions = select_columns(vectors, kept);
   if (quotient.scaling == Scaling::correlation) scale_columns(directions, job.report().eigenvalues);

@@ -88,6 +88,14 @@ TEST_CASE("with equal class sizes the class methods coincide") {
         1e-9);
 }
 
+TEST_CASE("CDFE under the unit norm, with alpha 1 and beta 0, is PLS over the classes") {
+  const Scene data = scene(60, 5, 6, 7, 1);
+  const ew::Cdfe cdfe{.dimensions = 4, .alpha = 1, .beta = 0, .constraint = ew::CdfeConstraint::unit_norm};
+  const auto pls = ew::fit(ew::Pls{.energy = 0.95, .scaling = ew::Scaling::correlation, .views = {.paired = false}},
+                           ew::labelled(data.query, data.labels), ew::labelled(data.reference, data.labels));
+  CHECK(relative_gap(data.scores(cdfe), data.scores(pls.fitted())) < 1e-9);
+}
+
 TEST_CASE("a user's method of complete unweighted graphs, split by class, is CvLDA") {
   const Scene data = scene(50, 4, 6, 5, 2);
   const auto directions = [](const ew::TwoViews& views) {

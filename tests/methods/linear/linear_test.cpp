@@ -185,6 +185,12 @@ TEST_CASE("linear embeddings do not depend on rotation, units, offsets, copies o
   }
 }
 
+TEST_CASE("the pieces of a linear method's graph are counted") {
+  const ew::Matrix samples = blobs(classes_in_turn(60, 3), 4, 0.01, 1);
+  CHECK(ew::fit(ew::Lpp{}, samples).report().pieces == 3);
+  CHECK(ew::fit(ew::Npe{}, samples).report().pieces == 3);
+}
+
 TEST_CASE("a radius is in the units of the input") {
   const ew::Matrix samples = noise(80, 3, 1);
   const auto embed = [&](double unit) {

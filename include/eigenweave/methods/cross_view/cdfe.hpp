@@ -19,7 +19,7 @@ struct Cdfe {
   double beta = 0.1;
   CdfeConstraint constraint = CdfeConstraint::variance;
   std::optional<double> energy = {};
-  double ridge = default_ridge;
+  std::optional<double> ridge = {};  ///< 0.1 by default, and none under the unit-norm constraint.
   Scaling scaling = Scaling::correlation;
   std::optional<bool> standardize = {};
   ViewOptions views = {};
@@ -29,6 +29,7 @@ struct Cdfe {
     const double repulsion = alpha.value_or(by_variance ? 1 : 0.5);
     check_not_negative("alpha", repulsion);
     check_not_negative("beta", beta);
+    if (ridge && !by_variance) refuse("ridge has no meaning under cdfe's unit-norm constraint; leave it out");
     const Features& a = data.query();
     const Features& b = data.reference();
     const double per_a = 1 / static_cast<double>(a.rows());
@@ -42,7 +43,7 @@ struct Cdfe {
     return minimize(
         data, {.intrinsic = separation + beta * roughness,
                .penalty = by_variance ? JointForm::separate(per_a * a.scatter(), per_b * b.scatter()) : data.norms(),
-               .ridge = by_variance ? ridge : 0,
+               .ridge = by_variance ? ridge.value_or(default_ridge) : 0,
                .indefinite = true});
   }
 };

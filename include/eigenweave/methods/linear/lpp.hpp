@@ -1,5 +1,6 @@
 #pragma once
 
+#include <eigenweave/graph/pieces.hpp>
 #include <eigenweave/model/linear_fit.hpp>
 
 namespace eigenweave {
@@ -20,6 +21,7 @@ struct Lpp {
   Quotient problem(const Features& x) const {
     const HeatKernel heat{root_mean_square_distance(x.scores())};
     const Graph near = build_graph(x.samples(), neighborhood_in(x, graph, 5), heat, x.job());
+    x.job().report().pieces = connected_pieces(near).parts();
     const JointForm edges = edge_form(x.scores(), near, x.scores(), x.job());
     return {.objective = edges.query - 0.5 * edges.tied(), .constraint = edges.query.ridged(ridge), .scaling = scaling};
   }
