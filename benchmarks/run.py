@@ -64,7 +64,9 @@ class Bench:
         ours = sorted(runs, key=lambda run: run.seconds)[1]
         api = sorted(float(self.execute(self.programs / "benchmark_api", *words).output) for _ in range(3))[1]
         report = json.loads((self.scratch / "report.json").read_text()) if reports else {}
-        stages = [f"{name} {spent:.2f}" for name, spent in report.get("seconds", {}).items() if spent > ours.seconds / 8]
+        stages = [
+            f"{name} {spent:.2f}" for name, spent in report.get("seconds", {}).items() if spent > ours.seconds / 8
+        ]
 
         title = re.sub(r" --(query-|reference-)?labels \S+|\.np[yz]|embed |cross-view ", "", job.command)
         cells = [title.replace("MODEL", setup[1] if setup else ""), f"{ours.seconds:.3f}", f"{api:.3f}"]
@@ -78,7 +80,12 @@ class Bench:
         seconds = float(peer.output.split()[-1])
         cells += [f"{seconds:.3f}", f"{seconds / ours.seconds:.1f}", f"{seconds / api:.1f}", f"{ours.megabytes:.0f}"]
         agrees = error <= job.tolerance
-        return [*cells, f"{peer.megabytes:.0f}", f"{error:.0e}{'' if agrees else ' DIFFERS'}", ", ".join(stages)], agrees
+        return [
+            *cells,
+            f"{peer.megabytes:.0f}",
+            f"{error:.0e}{'' if agrees else ' DIFFERS'}",
+            ", ".join(stages),
+        ], agrees
 
 
 def main() -> int:

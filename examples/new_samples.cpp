@@ -24,8 +24,8 @@ int main() {
   const Eigen::MatrixXd coordinates = model.transform(arrivals);
   const Eigen::VectorXd distances = model.distance_to_training(arrivals);
   for (int i = 0; i < arrivals.rows(); ++i) {
-    std::cout << "sample " << i << " lies at " << coordinates(i, 0) << ", and " << distances[i] << " from the training data"
-              << (distances[i] > 0.1 ? ", which is too far to trust\n" : "\n");
+    std::cout << "sample " << i << " lies at " << coordinates(i, 0) << ", and " << distances[i]
+              << " from the training data" << (distances[i] > 0.1 ? ", which is too far to trust\n" : "\n");
   }
 
   const double arc_length = std::hypot(1, 0.25);  // Of one radian of the helix.

@@ -1,5 +1,5 @@
-// A method of your own: the commute-time embedding, whose distances are the expected times of a random walk's round trip.
-// It states its mathematics; `fit` adds the search, repeated rows, pieces, `transform`, the report and saving.
+// A method of your own: the commute-time embedding, whose distances are the expected times of a random walk's round
+// trip. It states its mathematics; `fit` adds the search, repeated rows, pieces, `transform`, the report and saving.
 
 #include <cmath>
 #include <iostream>
@@ -31,7 +31,8 @@ struct CommuteTime {
 int main() {
   constexpr int size = 12;
   Eigen::MatrixXd circle(size, 2);
-  for (int i = 0; i < size; ++i) circle.row(i) << std::cos(2 * std::numbers::pi * i / size), std::sin(2 * std::numbers::pi * i / size);
+  for (int i = 0; i < size; ++i)
+    circle.row(i) << std::cos(2 * std::numbers::pi * i / size), std::sin(2 * std::numbers::pi * i / size);
 
   const auto model = ew::fit(CommuteTime{.dimensions = size - 1, .graph = {.neighbors = 2}}, circle);
 

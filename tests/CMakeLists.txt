@@ -24,7 +24,7 @@ function(eigenweave_test name)
   add_test(NAME ${name} COMMAND ${target})
 endfunction()
 
-# One program for each folder, so that ctest runs them side by side. Further arguments are libraries.
+# One program for each folder. Further arguments are libraries.
 function(eigenweave_test_folder folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   if(sources)
