@@ -104,6 +104,22 @@ Partition closed_groups(const Sparse& graph) {
   return groups;
 }
 
+// The edges of each group's `count` rows that lie nearest to the outside. From deep inside a long group, the nearest
+// rows outside may be on another fold.
+Neighbors from_rims(const Neighbors& outside, const Partition& groups, Index count) {
+  std::vector<Vertex> rows = all_rows(outside.rows());
+  std::erase_if(rows, [&](Vertex row) { return outside.length_of(row) == 0; });
+  std::ranges::stable_sort(rows, {}, [&](Vertex row) { return outside.values_of(row).front(); });
+  std::vector<Index> taken(groups.parts(), 0);
+  std::vector<Triplet> edges;
+  for (const Vertex row : rows) {
+    if (taken[groups.part_of_row[row]]++ >= count) continue;
+    for (Index at = outside.starts[row]; at < outside.starts[row + 1]; ++at)
+      edges.push_back({row, outside.columns[at], outside.values[at]});
+  }
+  return from_triplets(outside.rows(), outside.cols, edges);
+}
+
 }  // namespace
 
 Partition connected_pieces(const Sparse& graph) {
@@ -144,7 +160,8 @@ Index open_closed_groups(const Samples& samples, std::span<const Vertex> rows, N
     std::ranges::replace_if(asking, stays, none);
     for (Vertex part = 0; part < groups.parts(); ++part) opened += stays(part) ? 0 : 1;
     if (!own) own = samples.select(rows, job);
-    neighbors = merged(neighbors, Finder(*own, job).nearest_outside_class(count, asking, groups.part_of_row), job);
+    const Neighbors outside = Finder(*own, job).nearest_outside_class(count, asking, groups.part_of_row);
+    neighbors = merged(neighbors, from_rims(outside, groups, count), job);
   }
   return opened;
 }

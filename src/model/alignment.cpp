@@ -54,7 +54,10 @@ PieceEmbedding align_patches(const Piece& piece, double ridge, FunctionRef<Array
   Eigenpairs pairs = solve(SparsePencil{std::move(alignment)}, {piece.dimensions}, piece.job);
   for (double& value : pairs.values) value = std::max(value, 0.0);
   const std::vector<double> scales(pairs.values.size(), std::sqrt(static_cast<double>(piece.size())));
-  return {std::move(pairs.vectors), std::move(pairs.values), scales, std::make_shared<Reconstruction>(ridge)};
+  // Parts that hinge on a few shared rows can move freely, and each such motion is one more null vector.
+  const bool underdetermined = pairs.values.back() < 1e-12 && piece.job.report().solver.eigengap == 0;
+  return {std::move(pairs.vectors), std::move(pairs.values), scales, std::make_shared<Reconstruction>(ridge),
+          underdetermined};
 }
 
 }  // namespace eigenweave

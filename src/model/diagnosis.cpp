@@ -60,7 +60,7 @@ void diagnose_axes(ConstView embedding, Job& job) {
   }
 }
 
-void diagnose_concentration(ConstView vectors, Job& job) {
+void diagnose_concentration(ConstView vectors, std::string_view suspicion, Job& job) {
   for (Index axis = 0; axis < vectors.cols; ++axis) {
     const double largest = largest_on_axis(vectors, axis);
     double squares = 0;
@@ -72,7 +72,8 @@ void diagnose_concentration(ConstView vectors, Job& job) {
     }
     if (largest == 0 || squares * squares / fourths > 0.02 * static_cast<double>(vectors.rows)) continue;
     job.note(text("axis ", axis + 1, " mostly sets about ", std::lround(squares * squares / fourths),
-                  " rows apart from the rest; they may be outliers, or the graph may need more neighbors"));
+                  " rows apart from the rest; they may be ", suspicion));
+    return;
   }
 }
 

@@ -19,7 +19,7 @@ void diagnose_input(const Input& input, Job& job);
 /// Notes axes that are zero, and a cut through a cluster of eigenvalues. Pads the report's eigenvalues with zeros.
 void diagnose_axes(ConstView embedding, Job& job);
 
-/// Notes axes on which a few rows hold nearly all the variance.
-void diagnose_concentration(ConstView vectors, Job& job);
+/// Notes the first axis on which a few rows hold nearly all the variance, and what they may be.
+void diagnose_concentration(ConstView vectors, std::string_view suspicion, Job& job);
 
 }  // namespace eigenweave::detail

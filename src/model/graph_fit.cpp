@@ -10,6 +10,8 @@
 namespace eigenweave {
 namespace {
 
+constexpr int most_retries = 3;
+
 void check_meaning(const GraphPlan& plan, const Samples& samples, std::string_view method) {
   if (samples.has_all_distances()) return;
   if (plan.geometry == Geometry::patches) {
@@ -77,6 +79,7 @@ Partition settle_pieces(const GraphPlan& plan, const Samples& samples, std::span
                         Neighbors& neighbors, Job& job) {
   Partition pieces = connected_pieces(neighbors);
   job.report().pieces = pieces.parts();
+  job.report().piece_of_row.clear();
   if (pieces.parts() == 1) return pieces;
   for (const Vertex distinct : distinct_of_row) job.report().piece_of_row.push_back(pieces.part_of_row[distinct]);
   const std::string found = text("the graph has ", pieces.parts(), " pieces, the largest with ", pieces.sizes[0],
@@ -136,6 +139,36 @@ std::vector<PieceEmbedding> embed_pieces(const GraphPlan& plan, const Samples& s
   return pieces;
 }
 
+std::vector<PieceEmbedding> embed_graph(const GraphPlan& plan, const Samples& samples, const AnyEdgeRule& edges,
+                                        detail::Addresses& addresses, Job& job) {
+  job.stage("neighbors");
+  Neighbors neighbors = edges(Finder(samples, job));
+  job.stage("graph");
+  check_edges(neighbors, samples.rows());
+  const Partition partition = settle_pieces(plan, samples, addresses.distinct_of_row, neighbors, job);
+  addresses.piece_of_distinct = partition.part_of_row;
+  return embed_pieces(plan, samples, std::move(neighbors), partition, addresses.vertex_of_distinct, job);
+}
+
+bool has_default_count(const GraphPlan& plan) {
+  const auto* rule = plan.edges.target<Neighborhood>();
+  return rule != nullptr && !rule->neighbors && !rule->radius;
+}
+
+bool is_underdetermined(std::span<const PieceEmbedding> pieces) {
+  return std::ranges::any_of(pieces, &PieceEmbedding::underdetermined);
+}
+
+void diagnose_pieces(std::span<const PieceEmbedding> pieces, Job& job) {
+  if (is_underdetermined(pieces))
+    job.note("the patches overlap too little to fix the embedding, so parts of it are arbitrary; use more neighbors");
+  const Index collapsed = std::ranges::count_if(pieces.subspan(1), [](const PieceEmbedding& piece) {
+    return !piece.scales.empty() && piece.scales.front() == 0;
+  });
+  if (collapsed > 0) job.note(text(collapsed, " small pieces have no positive eigenvalue, and are one point each"));
+  detail::diagnose_concentration(pieces[0].vectors, "outliers, or need more neighbors", job);
+}
+
 }  // namespace
 
 Fitted fit_on_graph(const GraphPlan& plan, const Input& input, Job& job) {
@@ -143,24 +176,25 @@ Fitted fit_on_graph(const GraphPlan& plan, const Input& input, Job& job) {
   const Samples all(input, job);
   detail::check_dimensions(plan.dimensions, all.rows());
   check_meaning(plan, all, job.report().method);
-  const AnyEdgeRule edges = checked_edges(plan, all.rows(), job);
+  AnyEdgeRule edges = checked_edges(plan, all.rows(), job);
   detail::Addresses addresses;
   const Samples samples = distinct_rows(all, addresses.distinct_of_row, job);
   plan.check(samples);
   detail::diagnose_input(input, job);
 
-  job.stage("neighbors");
-  Neighbors neighbors = edges(Finder(samples, job));
-  job.stage("graph");
-  check_edges(neighbors, samples.rows());
-  const Partition partition = settle_pieces(plan, samples, addresses.distinct_of_row, neighbors, job);
-  addresses.piece_of_distinct = partition.part_of_row;
-  std::vector<PieceEmbedding> pieces =
-      embed_pieces(plan, samples, std::move(neighbors), partition, addresses.vertex_of_distinct, job);
+  const std::vector<std::string> notes_on_input = job.report().notes;
+  std::vector<PieceEmbedding> pieces = embed_graph(plan, samples, edges, addresses, job);
+  for (int retry = 0; retry < most_retries && is_underdetermined(pieces) && has_default_count(plan); ++retry) {
+    std::optional<Index>& count = edges.target<Neighborhood>()->neighbors;
+    count = count.value_or(Neighborhood::default_neighbors) * 3 / 2;
+    job.report().notes = notes_on_input;
+    job.note(text("the default neighbors did not fix the embedding, so ", *count, " were used"));
+    pieces = embed_graph(plan, samples, edges, addresses, job);
+  }
 
   job.stage("model");
   job.report().eigenvalues = pieces[0].eigenvalues;
-  detail::diagnose_concentration(pieces[0].vectors, job);
+  diagnose_pieces(pieces, job);
   const auto mapping = std::make_shared<detail::GraphMapping>(
       samples.kept(plan.geometry == Geometry::patches, job), for_new_samples(edges), std::move(addresses),
       std::move(pieces), plan.dimensions, plan.geometry == Geometry::path_lengths);

@@ -231,6 +231,7 @@ Fitted fit_on_kernel(const DistanceKernel& kernel, Index dimensions, std::option
   scale_columns(as_column(scaling.triangulation.origin).transposed(), signs);
   job.report().eigenvalues = scaling.eigenvalues;
   detail::diagnose_axes(scaling.coordinates, job);
+  detail::diagnose_concentration(scaling.coordinates, "outliers", job);
   auto mapping =
       std::make_shared<KernelMapping>(samples.kept(false, job), chosen.rows, std::move(scaling.triangulation), job);
   return {std::move(scaling.coordinates), std::move(mapping), job.finish()};

@@ -88,6 +88,7 @@ Fitted finish_projection(const Data& features, AffineMap map, Index dimensions, 
   scale_columns(embedding, signs);
   scale_columns(map.matrix, signs);
   detail::diagnose_axes(embedding, job);
+  detail::diagnose_concentration(embedding.view().middle_cols(0, std::min<Index>(dimensions, 3)), "outliers", job);
   auto mapping = std::make_shared<const Projection>(std::move(map), share(embedding));
   return {std::move(embedding), std::move(mapping), job.finish()};
 }

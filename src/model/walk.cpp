@@ -63,8 +63,7 @@ struct Nystrom final : Extension {
 
 [[noreturn]] void refuse_vanishing_weights() {
   refuse(
-      "some edges' weights vanish beside the rest, so the graph falls apart; use a larger width or the default "
-      "kernel, or remove those edges from a given graph");
+      "some edges' weights vanish beside the rest, so the graph falls apart; use a larger width or the default kernel");
 }
 
 }  // namespace
@@ -93,7 +92,7 @@ Affinities detail::given_affinities(const Piece& piece) {
 
 Affinities detail::checked_affinities(const Piece& piece, Graph edges, std::function<double(const Edge&)> rule) {
   for (Index i = 0; i < edges.rows(); ++i) {
-    if (std::ranges::all_of(edges.values_of(i), [](double weight) { return weight < 1e-300; }))
+    if (std::ranges::all_of(edges.values_of(i), [](double weight) { return !std::isnormal(weight); }))
       refuse_vanishing_weights();
   }
   return {std::move(edges), std::vector<double>(piece.size(), 1), reaches_of(piece.neighbors), std::move(rule)};
@@ -105,15 +104,17 @@ PieceEmbedding walk_modes(const Piece& piece, Affinities kernel, std::vector<dou
   kernel.edges = {};
   piece.job.stage("solve");
   Eigenpairs pairs = solve(std::move(pencil), {piece.dimensions}, piece.job);
-  if (pairs.values.front() < rounding_level) refuse_vanishing_weights();
+  if (pairs.values.front() < rounding_level) {
+    if (piece.samples.kind() != InputKind::affinities) refuse_vanishing_weights();
+    piece.job.note("the affinities barely join some parts of the graph, so the first axes only tell those parts apart");
+  }
 
   auto nystrom = std::make_shared<Nystrom>();
   nystrom->rule = std::move(kernel.rule);
   nystrom->reaches = std::move(kernel.reaches);
   nystrom->attraction = std::move(attraction);
-  // A mode that one step wipes out cannot be recovered from it.
-  for (const double value : pairs.values)
-    nystrom->stretches.push_back(std::abs(1 - value) > 1e-6 ? 1 / (1 - value) : 0);
+  // Undoing a step that nearly wipes a mode out would blow it up, so such a mode is only interpolated.
+  for (const double value : pairs.values) nystrom->stretches.push_back(std::abs(1 - value) > 0.2 ? 1 / (1 - value) : 1);
   const std::vector<double> scales(pairs.values.size(), 1);
   return {std::move(pairs.vectors), std::move(pairs.values), scales, std::move(nystrom)};
 }

@@ -11,6 +11,8 @@ namespace eigenweave::detail {
 namespace {
 
 constexpr Vertex absent = -1;
+// An affinity this small beside both ends' largest joins nothing, as between far clusters under a Gaussian kernel.
+constexpr double negligible_share = 1e-9;
 
 Data checked_edges(const Input& input, const Job& job) {
   Data data = to_sparse(input.data, job);
@@ -117,6 +119,10 @@ class GraphSpace final : public Space {
     for (Vertex id = 0; id < edges().rows() && request.within_one_set; ++id) {
       if (row_of[id] != absent && ids_[row_of[id]] != id) copies[row_of[id]].push_back(id);
     }
+    std::vector<double> floors(edges().rows(), 0);
+    for (Index id = 0; id < edges().rows() && request.within_one_set && kind_ == InputKind::affinities; ++id) {
+      if (edges().length_of(id) > 0) floors[id] = negligible_share * std::ranges::max(edges().values_of(id));
+    }
     return build_rows(other.rows(), rows(), job, [&](Index query, std::vector<Entry>& entries, int /*worker*/) {
       const auto add = [&](Vertex id, double distance) {
         const bool itself = request.within_one_set && row_of[id] == query;
@@ -127,7 +133,9 @@ class GraphSpace final : public Space {
       const auto add_edges_of = [&](Vertex id) {
         for (Index at = other.edges().starts[id]; at < other.edges().starts[id + 1]; ++at) {
           const double value = other.edges().values[at];
-          add(other.edges().columns[at], kind_ == InputKind::affinities ? 1 / value : value);
+          const Vertex to = other.edges().columns[at];
+          if (request.within_one_set && value < std::min(floors[id], floors[to])) continue;
+          add(to, kind_ == InputKind::affinities ? 1 / value : value);
         }
       };
       const Vertex id = other.ids_[query];

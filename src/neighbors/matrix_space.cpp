@@ -58,17 +58,17 @@ void check_entries(const Input& input) {
   });
 }
 
-// Returns the largest diagonal entry.
+// Returns the diagonal.
 template <class T>
-double check_distances(const Input& input, View<const T> matrix, const Job& job) {
+Dense<double> check_distances(const Input& input, View<const T> matrix, const Job& job) {
   const Extremes extremes = extremes_of(matrix, job);
   if (!extremes.sound) check_entries(input);
   // Distances made from expanded squares are wrong by the root of the rounding.
   const double tolerance = std::max(1e-6, 2.0 * std::sqrt(std::numeric_limits<T>::epsilon())) * extremes.largest;
-  double zero = 0;
+  Array<double> diagonal(matrix.rows, 1);
   for (Index i = 0; i < matrix.rows; ++i) {
-    zero = std::max<double>(zero, matrix(i, i));
-    if (zero > tolerance) {
+    diagonal(i, 0) = matrix(i, i);
+    if (matrix(i, i) > tolerance) {
       refuse("the diagonal entry of row ", i + 1, " (counting from 1) is ", matrix(i, i),
              "; distances have a zero diagonal. If these are similarities, give them as affinities");
     }
@@ -80,21 +80,21 @@ double check_distances(const Input& input, View<const T> matrix, const Job& job)
              " and its opposite is ", matrix(j, i), "; average the matrix with its transpose");
     }
   }
-  return zero;
+  return share(std::move(diagonal));
 }
 
 // Rows of a matrix of distances to the training rows. As a query, row i is the matrix's row ids_[i]; as a candidate it
 // is column ids_[i] of the queries' matrix. A model that needs no distances between training rows keeps no matrix.
 class MatrixSpace final : public Space {
  public:
-  MatrixSpace(Data matrix, std::vector<Vertex> ids, Index columns, double zero)
-      : matrix_(std::move(matrix)), ids_(std::move(ids)), columns_(columns), zero_(zero) {}
+  MatrixSpace(Data matrix, std::vector<Vertex> ids, Dense<double> zeros)
+      : matrix_(std::move(matrix)), ids_(std::move(ids)), zeros_(std::move(zeros)) {}
 
   Index rows() const override { return std::ssize(ids_); }
   InputKind kind() const override { return InputKind::distances; }
 
   SpacePtr admit(const Input& queries, const Job& job) const override {
-    check_columns(queries, columns_);
+    check_columns(queries, zeros_.view.rows);
     if (queries.data.sparse() != nullptr) refuse("the model was fitted on all distances, so new ones cannot be sparse");
     check_entries(queries);
     return with(queries.data.with_contiguous_rows(job), all_rows(queries.rows()));
@@ -112,8 +112,8 @@ class MatrixSpace final : public Space {
       matrix_.visit_dense([&](auto matrix) {
         for (Index i = range.begin; i < range.end; ++i) {
           const auto row = matrix.row(ids_[i]);
-          first[i] = static_cast<Vertex>(std::ranges::find_if(ids_, [&](Vertex id) { return row[id] <= zero_; }) -
-                                         ids_.begin());
+          first[i] = static_cast<Vertex>(
+              std::ranges::find_if(ids_, [&](Vertex id) { return row[id] <= zeros_.view(id, 0); }) - ids_.begin());
         }
       });
     });
@@ -129,8 +129,7 @@ class MatrixSpace final : public Space {
     archive.put("space", "matrix");
     archive.put_data("matrix", matrix_);
     archive.put_list("ids", ids_);
-    archive.put_number("columns", static_cast<double>(columns_));
-    archive.put_number("zero", zero_);
+    archive.put("zeros", zeros_);
   }
 
   double distance(const Space& queries, Index query, Index row) const override {
@@ -138,7 +137,7 @@ class MatrixSpace final : public Space {
     if (other.matrix_.cols() == 0) Archive::expect(false, "matrix");
     const double value =
         other.matrix_.visit_dense([&](auto matrix) -> double { return matrix(other.ids_[query], ids_[row]); });
-    return value <= zero_ ? 0 : value;
+    return value <= zeros_.view(ids_[row], 0) ? 0 : value;
   }
 
   void measure_block(const Space& queries, Index first_query, Index first_row, View<double> out,
@@ -161,13 +160,12 @@ class MatrixSpace final : public Space {
 
  private:
   SpacePtr with(Data matrix, std::vector<Vertex> ids) const {
-    return std::make_shared<MatrixSpace>(std::move(matrix), std::move(ids), columns_, zero_);
+    return std::make_shared<MatrixSpace>(std::move(matrix), std::move(ids), zeros_);
   }
 
   Data matrix_;
   std::vector<Vertex> ids_;
-  Index columns_;
-  double zero_;  // The rounding on the diagonal.
+  Dense<double> zeros_;  // The training diagonal: what rounding makes of a distance of zero to each row.
 };
 
 }  // namespace
@@ -179,18 +177,18 @@ Data symmetric_by_row(const Data& matrix, const Job& job) {
 
 SpacePtr make_matrix_space(const Input& distances, const Job& job) {
   const Data matrix = symmetric_by_row(distances.data, job);
-  const double zero = matrix.visit_dense([&](auto view) { return check_distances(distances, view, job); });
-  return std::make_shared<MatrixSpace>(matrix, all_rows(matrix.rows()), matrix.cols(), zero);
+  const Dense<double> zeros = matrix.visit_dense([&](auto view) { return check_distances(distances, view, job); });
+  return std::make_shared<MatrixSpace>(matrix, all_rows(matrix.rows()), zeros);
 }
 
 SpacePtr restore_matrix_space(const Archive& archive) {
-  const Index columns = archive.count("columns", std::numeric_limits<Vertex>::max());
+  const Dense<double>& zeros = archive.matrix<double>("zeros", Archive::any_size, 1);
+  const Index columns = zeros.view.rows;
   const Data matrix = archive.data("matrix");
   Archive::expect(
       matrix.sparse() == nullptr && matrix.rows() == matrix.cols() && (matrix.cols() == 0 || matrix.cols() == columns),
       "matrix");
-  return std::make_shared<MatrixSpace>(matrix.with_contiguous_rows(Job()), archive.vertices("ids", columns), columns,
-                                       archive.number("zero"));
+  return std::make_shared<MatrixSpace>(matrix.with_contiguous_rows(Job()), archive.vertices("ids", columns), zeros);
 }
 
 }  // namespace eigenweave::detail

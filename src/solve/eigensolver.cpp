@@ -13,6 +13,7 @@ namespace detail {
 namespace {
 
 constexpr double largest_residual = 1e-8;
+constexpr double rounding_of_values = 1e-15;
 
 const char* name_of(Strategy strategy) {
   return std::array{"automatic", "dense", "Lanczos", "block Lanczos", "shift-invert", "multilevel"}.at(
@@ -49,7 +50,8 @@ std::optional<Eigenpairs> verified(const Operator& matrix, const Wanted& wanted,
   report = {.strategy = name_of(wanted.strategy), .iterations = candidate.iterations, .residuals = residuals};
   if (candidate.next) {
     const double larger = std::max(std::abs(*candidate.next), std::abs(pairs.values.back()));
-    report.eigengap = larger > 0 ? std::abs(*candidate.next - pairs.values.back()) / larger : 0;
+    const double gap = std::abs(*candidate.next - pairs.values.back());
+    report.eigengap = gap > rounding_of_values * norm ? gap / larger : 0;
   }
   scale_columns(pairs.vectors, column_signs(pairs.vectors));
   return pairs;

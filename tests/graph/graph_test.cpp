@@ -51,7 +51,8 @@ TEST_CASE("closed groups are opened even in a connected graph") {
   ew::Neighbors neighbors = ew::Finder(samples, job).nearest(2);
   REQUIRE(ew::connected_pieces(neighbors).parts() == 1);
   CHECK(open_closed_groups(samples, ew::all_rows(7), neighbors, job) == 2);
-  CHECK(std::ranges::equal(neighbors.columns_of(0), std::vector{1, 2, 3, 4}));
+  CHECK(std::ranges::equal(neighbors.columns_of(2), std::vector{1, 0, 3, 4}));
+  CHECK(neighbors.length_of(0) == 2);
   CHECK(neighbors.length_of(3) == 2);
   CHECK(open_closed_groups(samples, ew::all_rows(7), neighbors, job) == 0);
 }

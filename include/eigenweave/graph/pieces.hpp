@@ -21,8 +21,8 @@ Partition connected_pieces(const Sparse& graph);
 Neighbors bridge_pieces(const Samples& samples, const Neighbors& neighbors, Job& job);
 
 /// A group of rows that no edge leaves can be rebuilt from itself alone, so each one after the first adds a false null
-/// vector to LLE's matrix. Until one is left, this gives the rows of each group, except one that holds most of the
-/// rows, as many neighbours again outside it. Vertex i is row rows[i] of the samples. Returns how many groups it
+/// vector to LLE's matrix. Until one is left, the k outermost rows of each group also get their k nearest rows outside
+/// it. A group that holds most of the rows stays as it is. Vertex i is row rows[i] of the samples. Returns how many it
 /// opened.
 Index open_closed_groups(const Samples& samples, std::span<const Vertex> rows, Neighbors& neighbors, Job& job);
 

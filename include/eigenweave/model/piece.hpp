@@ -46,6 +46,7 @@ struct PieceEmbedding {
   std::vector<double> eigenvalues = {};
   std::vector<double> scales = {};
   std::shared_ptr<const Extension> extension = {};
+  bool underdetermined = false;  ///< The graph has too few edges to fix the vectors, so `fit` tries more.
 };
 
 /// The coordinates that best satisfy every patch's residuals (see alignment_matrix), with mean 0 and variance 1. A new

@@ -105,6 +105,64 @@ TEMPLATE_TEST_CASE("tight clumps do not take over a curve", "", GRAPH_METHODS) {
         0.98);
 }
 
+TEMPLATE_TEST_CASE("long closed groups on a coil are not joined to the next turn", "", ew::Lle, ew::Ltsa) {
+  int repaired = 0;
+  for (std::uint64_t seed = 0; seed < 12; ++seed) {
+    ew::Random random(seed);
+    Shape coil{Matrix(2000, 3), Matrix(2000, 1)};
+    for (Index i = 0; i < 2000; ++i) {
+      const double along = coil.truth(i) = 30 * random.uniform();
+      coil.samples.row(i) << std::cos(along), std::sin(along), 0.15 * along;
+    }
+    const auto model = ew::fit(TestType{.dimensions = 1}, coil.samples);
+    if (model.report().pieces > 1 || !has_note(model.report(), "outside themselves")) continue;
+    CHECK(order_agreement(model.embedding(), coil.truth) > 0.99);
+    ++repaired;
+  }
+  CHECK(repaired > 0);
+}
+
+TEMPLATE_TEST_CASE("flat data that hinges on a few rows gets more neighbours", "", ew::Ltsa, ew::HessianLle) {
+  // Only the corners of two squares are each other's neighbours, so the squares can move against each other.
+  const Matrix square = grid(8) + 0.02 * ew::to_eigen(normal_matrix(64, 2, 1));
+  const Matrix flat = stacked(square, square.array() + 8.8);
+  const auto model = ew::fit(TestType{}, flat);
+  CHECK(has_note(model.report(), "did not fix"));
+  CHECK(unexplained(model.embedding(), flat) < 1e-6);
+  CHECK(has_note(ew::fit(TestType{.graph = {.neighbors = 10}}, flat).report(), "use more neighbors"));
+}
+
+TEMPLATE_TEST_CASE("affinities of far clusters are pieces, in any units", "", ew::DiffusionMap,
+                   ew::LaplacianEigenmaps) {
+  const Matrix samples = stacked(helix(50, 1).samples, lifted(helix(40, 2).samples, 5));
+  const Matrix kernel = (-8 * distances_between(samples, samples).cwiseAbs2()).array().exp();
+  const auto model = ew::fit(TestType{}, ew::affinities(kernel));
+  CHECK(model.report().pieces == 2);
+  CHECK(order_agreement(model.embedding().topRows(50), helix(50, 1).truth) > 0.99);
+  for (const double unit : {1e300, 1e-290}) {
+    CHECK(relative_gap(ew::fit(TestType{}, ew::affinities(kernel * unit)).eigenvalues(), model.eigenvalues()) < 1e-9);
+  }
+}
+
+TEST_CASE("rounding on one row's diagonal does not merge other rows") {
+  const Matrix samples = stacked(helix(100, 3).samples, Matrix::Constant(1, 3, 1e6));
+  Matrix distances = distances_between(samples, samples);
+  const Matrix wanted = ew::fit(ew::DiffusionMap{}, ew::distances(distances)).embedding();
+  distances(100, 100) = 1;
+  CHECK(ew::fit(ew::DiffusionMap{}, ew::distances(distances)).embedding() == wanted);
+}
+
+TEST_CASE("new samples stay near a tiny fit, whose modes one step wipes out") {
+  const Matrix samples = ew::to_eigen(normal_matrix(12, 10, GENERATE(1, 2, 3)));
+  const auto model = ew::fit(ew::LaplacianEigenmaps{}, samples);
+  CHECK(model.transform((samples.array() + 1e-9).matrix()).norm() < 3 * model.embedding().norm());
+}
+
+TEMPLATE_TEST_CASE("an outlier that takes an axis gets a note", "", ew::ClassicalMds, ew::KernelPca, ew::Isomap) {
+  CHECK(
+      has_note(ew::fit(TestType{}, stacked(sheet(300, 3, 5).samples, Matrix::Constant(1, 3, 1e3))).report(), "apart"));
+}
+
 TEMPLATE_TEST_CASE("one far outlier does not take an axis", "", ew::DiffusionMap, ew::LaplacianEigenmaps) {
   const Shape shape = sheet(600, 3, 5);
   const Matrix axes = ew::fit(TestType{}, stacked(shape.samples, Matrix::Constant(1, 3, 60))).embedding();

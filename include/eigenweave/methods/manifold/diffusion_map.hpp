@@ -40,7 +40,7 @@ struct BasicDiffusionMap {
   PieceEmbedding embed(const Piece& piece) const {
     Affinities weights = affinities_of(piece, kernel);
     const Vector density = as_eigen(row_sums(weights.edges)) + as_eigen(weights.diagonal);
-    const Vector correction = density.array().pow(-alpha);
+    const Vector correction = (density / density.maxCoeff()).array().pow(-alpha);
     scale_both_sides(weights.edges, to_list(correction), piece.job);
     const Vector loops = as_eigen(weights.diagonal).cwiseProduct(correction).cwiseProduct(correction);
     const Vector degrees = as_eigen(row_sums(weights.edges)) + loops;
