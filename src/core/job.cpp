@@ -13,6 +13,7 @@ namespace eigenweave {
 namespace {
 
 constexpr std::chrono::milliseconds progress_interval{100};
+constexpr std::chrono::microseconds time_slice{4000};
 constexpr double too_small_to_ask_the_system = 16e6;
 
 }  // namespace
@@ -28,6 +29,7 @@ Job Job::aside() const {
   Job job(context_);
   job.caller_ = caller_;
   job.stage_ = stage_;
+  job.busy_until_ = busy_until_;
   return job;
 }
 
@@ -43,21 +45,30 @@ void Job::tracked_for(Index count, Index grain, FunctionRef<void(Range)> body) c
 
 void Job::run_loop(Index count, Index grain, bool tracked, FunctionRef<void(Range)> body) const {
   std::atomic<Index> next = 0;
-  const auto work = [&](int worker) {
-    for (Index begin = 0; (begin = next.fetch_add(grain)) < count;) {
-      poll(tracked ? std::optional(static_cast<double>(begin) / static_cast<double>(count)) : std::nullopt);
-      body({begin, std::min(begin + grain, count), worker});
-    }
+  const auto run_range = [&](int worker) {
+    const Index begin = next.fetch_add(grain);
+    if (begin >= count) return false;
+    poll(tracked ? std::optional(static_cast<double>(begin) / static_cast<double>(count)) : std::nullopt);
+    body({begin, std::min(begin + grain, count), worker});
+    return true;
   };
   if (count <= grain || threads_ == 1 || in_loop()) {
-    work(0);
+    while (run_range(0)) continue;
     return;
   }
+  // On a busy machine a team waits a whole time slice for its slowest member, so a short loop is quicker alone.
+  const Clock::time_point start = Clock::now();
+  while (start < busy_until_->load() && Clock::now() - start < time_slice) {
+    if (!run_range(0)) return;
+  }
+
   std::exception_ptr failure;
   std::atomic_flag failed;
+  const Clock::time_point summoned = Clock::now();
   kernels::run_team(threads_, [&](int worker) {
+    if (Clock::now() - summoned > time_slice / 2) *busy_until_ = Clock::now() + 10 * time_slice;
     try {
-      work(worker);
+      while (run_range(worker)) continue;
     } catch (...) {
       next = count;
       if (!failed.test_and_set()) failure = std::current_exception();
