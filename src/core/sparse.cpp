@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "kernels/products.hpp"
 
@@ -66,6 +67,15 @@ Sparse build_rows(Index rows, Index cols, const Job& job, FunctionRef<void(Index
     }
   });
   return matrix;
+}
+
+void RowSum::finish(std::vector<Entry>& entries) {
+  const std::span<Vertex> used = std::span(used_).first(std::exchange(count_, 0));
+  std::sort(used.begin(), used.end());
+  for (const Vertex column : used) {
+    entries.push_back({column, std::exchange(sums_[column], 0)});
+    unused_[column] = 1;
+  }
 }
 
 void sort_by_column(std::vector<Entry>& entries) {
@@ -145,15 +155,15 @@ void multiply(const Sparse& matrix, ConstView dense, View<double> out, const Job
 }
 
 Sparse product(const Sparse& left, const Sparse& right, const Job& job) {
-  std::vector<RowSum> sums(job.threads());
+  std::vector<RowSum> sums(job.threads(), RowSum(right.cols));
   return build_rows(left.rows(), right.cols, job, [&](Index row, std::vector<Entry>& entries, int worker) {
     for (Index outer = left.starts[row]; outer < left.starts[row + 1]; ++outer) {
       const Vertex middle = left.columns[outer];
       for (Index inner = right.starts[middle]; inner < right.starts[middle + 1]; ++inner) {
-        sums[worker].add(entries, right.columns[inner], left.values[outer] * right.values[inner]);
+        sums[worker].add(right.columns[inner], left.values[outer] * right.values[inner]);
       }
     }
-    sort_by_column(entries);
+    sums[worker].finish(entries);
   });
 }
 

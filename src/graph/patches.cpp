@@ -133,7 +133,7 @@ Sparse alignment_matrix(const Samples& samples, std::span<const Vertex> rows, co
   for_each_patch(samples, rows, neighbors, keep_residuals, job);
 
   const Sparse patches_of = transposed(members);
-  std::vector<RowSum> sums(job.threads());
+  std::vector<RowSum> sums(job.threads(), RowSum(size));
   return build_rows(size, size, job, [&](Index row, std::vector<Entry>& entries, int worker) {
     for (Index at = patches_of.starts[row]; at < patches_of.starts[row + 1]; ++at) {
       const Array<double>& functions = by_member[patches_of.columns[at]];
@@ -141,11 +141,11 @@ Sparse alignment_matrix(const Samples& samples, std::span<const Vertex> rows, co
       const std::span<const double> own = functions.row(static_cast<Index>(patches_of.values[at]));
       const double* other = functions.values().data();
       for (const Vertex member : members.columns_of(patches_of.columns[at])) {
-        sums[worker].add(entries, member, std::inner_product(own.begin(), own.end(), other, 0.0));
+        sums[worker].add(member, std::inner_product(own.begin(), own.end(), other, 0.0));
         other += own.size();
       }
     }
-    sort_by_column(entries);
+    sums[worker].finish(entries);
   });
 }
 

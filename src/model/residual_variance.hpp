@@ -13,7 +13,7 @@ class ResidualVariance {
   explicit ResidualVariance(ConstView coordinates);
 
   /// Every how many sources to take, so that the figure stays cheap beside the fit.
-  Index stride(Index pairs) const { return groups_of(4'000'000, pairs * axes_.rows()); }
+  Index stride(Index pairs) const { return groups_of(1'000'000, pairs * axes_.rows()); }
 
   /// Adds the pairs of `source` with the first distances.size() rows.
   void add(Index source, std::span<const double> distances);

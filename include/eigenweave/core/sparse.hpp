@@ -49,21 +49,26 @@ struct Triplet {
 /// Builds a matrix in parallel. `fill(row, entries, worker)` appends one row's entries, which keep their order.
 Sparse build_rows(Index rows, Index cols, const Job& job, FunctionRef<void(Index, std::vector<Entry>&, int)> fill);
 
-/// Sums values by column into one row's entries. Keep one for each worker: it needs no clearing between rows.
-class RowSum {
+/// Sums values by column, one row after another. Keep one for each worker, on a cache line of its own.
+class alignas(64) RowSum {
  public:
-  void add(std::vector<Entry>& entries, Vertex column, double value) {
-    if (column >= std::ssize(place_of_)) place_of_.resize(2 * Index{column} + 1);
-    Vertex& place = place_of_[column];
-    if (place >= std::ssize(entries) || entries[place].column != column) {
-      place = static_cast<Vertex>(entries.size());
-      entries.push_back({column, 0});
-    }
-    entries[place].value += value;
+  explicit RowSum(Index cols) : sums_(cols, 0), unused_(cols, 1), used_(cols + 1) {}
+
+  void add(Vertex column, double value) {
+    used_[count_] = column;  // Kept only if it is new, which spares a branch that cannot be predicted.
+    count_ += unused_[column];
+    unused_[column] = 0;
+    sums_[column] += value;
   }
 
+  /// Appends the row's entries in order, and starts the next row.
+  void finish(std::vector<Entry>& entries);
+
  private:
-  std::vector<Vertex> place_of_;  // A stale place is recognised by the column that it holds.
+  Buffer<double> sums_;
+  Buffer<std::uint16_t> unused_;
+  Buffer<Vertex> used_;
+  Index count_ = 0;
 };
 
 void sort_by_column(std::vector<Entry>& entries);
