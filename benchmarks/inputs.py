@@ -35,9 +35,21 @@ def images(rows: int, random: np.random.Generator) -> np.ndarray:
     return pixels * random.uniform(1, 1.0001, pixels.shape) / 255
 
 
+def groups(rows: int, random: np.random.Generator) -> np.ndarray:
+    """The labels of `clusters` of the same size and seed."""
+    return random.integers(0, 12, rows)
+
+
 def clusters(rows: int, random: np.random.Generator) -> np.ndarray:
+    group = groups(rows, random)
     centers = random.normal(size=(12, 20)) * np.geomspace(2, 0.2, 20)
-    return centers[random.integers(0, 12, rows)] + random.normal(size=(rows, 20))
+    return centers[group] + random.normal(size=(rows, 20))
+
+
+def enlarged(rows: int, random: np.random.Generator) -> np.ndarray:
+    """Images of 112 x 112 pixels, with noise: far more columns than rows."""
+    pixels = np.kron(images(rows, random).reshape(rows, 28, 28), np.ones((4, 4))).reshape(rows, -1)
+    return pixels + random.normal(scale=0.05, size=pixels.shape)
 
 
 def text(rows: int, random: np.random.Generator) -> Any:
@@ -70,6 +82,10 @@ SHAPES: dict[str, Callable[[int, np.random.Generator], Any]] = {
     "noise": lambda rows, random: random.normal(size=(rows, 100)),
     "solid": lambda rows, random: random.random((rows, 3)) * [3, 2, 1.2],
     "clusters": clusters,
+    "groups": groups,
+    "enlarged": enlarged,
+    "floatimages": lambda rows, random: images(rows, random).astype(np.float32),
+    "widenoise": lambda rows, random: random.normal(size=(rows, 600)),
     "text": text,
     "distances": distances,
     "sketch": lambda rows, random: images(rows, random).reshape(rows, 2, -1).mean(axis=2),

@@ -11,15 +11,20 @@ class Job:
     check: str = "shape"  # How the answers are compared; see agreement.py.
     tolerance: float = 1e-6
     setup: str = ""  # An untimed command, which fits MODEL.
+    blas: str = ""  # The name in peers.py of the matrix products that bound both us and the peer.
 
 
 def embed(group: str, words: str, peer: str = "same", check: str = "shape", tolerance: float = 1e-6) -> Job:
     return Job(group, f"embed {words}", words.split()[0] if peer == "same" else peer, check, tolerance)
 
 
-def transform(method: str, training: str, fresh: str, tolerance: float = 1e-6) -> Job:
+def by_products(group: str, words: str, blas: str, tolerance: float = 1e-6) -> Job:
+    return Job(group, f"embed {words}", words.split()[0], tolerance=tolerance, blas=blas)
+
+
+def transform(method: str, training: str, fresh: str, tolerance: float = 1e-6, blas: str = "") -> Job:
     setup = f"embed {method} {training}"
-    return Job("use", f"transform MODEL {fresh}", f"{method}:transform", tolerance=tolerance, setup=setup)
+    return Job("use", f"transform MODEL {fresh}", f"{method}:transform", tolerance=tolerance, setup=setup, blas=blas)
 
 
 def labelled_views(method: str, rows: int) -> Job:
@@ -46,12 +51,13 @@ JOBS = [
     embed("small", "laplacian roll-2000.npy", check="order", tolerance=0.03),
     embed("small", "diffusion images-2000.npy", "faiss", tolerance=1e-3),
     embed("small", "mds images-2000.npy"),
-    embed("small", "kernel-pca images-2000.npy"),
+    by_products("small", "kernel-pca images-2000.npy", "blas:rows"),
     embed("family", "ltsa roll-10000.npy -k 14", check="order", tolerance=0.03),
     embed("family", "hessian-lle roll-10000.npy -k 14", check="order", tolerance=0.03),
     embed("family", "modified-lle roll-10000.npy -k 14", check="order", tolerance=0.03),
-    embed("family", "kernel-pca images-10000.npy"),
-    embed("family", "pca images-60000.npy -d 20"),
+    by_products("family", "kernel-pca images-10000.npy", "blas:rows"),
+    embed("family", "pca images-60000.npy"),
+    by_products("family", "pca images-60000.npy -d 20", "blas:columns"),
     embed("family", "lda images-60000.npy --labels labels-60000.npy -d 9"),
     embed("family", "lpp images-20000.npy", ""),
     embed("family", "npe images-20000.npy", ""),
@@ -64,13 +70,21 @@ JOBS = [
     embed("other", "laplacian solid-30000.npy -k 20 -d 20", check="span", tolerance=0.1),
     embed("other", "isomap clusters-4000.npy -k 30 -d 10"),
     embed("other", "lle solid-10000.npy -k 15 -d 3", tolerance=1e-2),
+    embed("other", "laplacian images-10000.npy", check="span", tolerance=0.1),
+    embed("other", "isomap text-3000.npz --metric cosine"),
+    embed("other", "kernel-pca roll-8000.npy -d 5"),
+    embed("other", "lda clusters-500000.npy --labels groups-500000.npy -d 5"),
+    embed("other", "pca clusters-1000000.npy -d 3"),
+    embed("other", "pca enlarged-400.npy -d 10", tolerance=1e-4),
+    embed("other", "pca floatimages-30000.npy", tolerance=1e-4),
+    by_products("other", "pca widenoise-40000.npy", "blas:columns"),
     embed("other", "pca text-20000.npz -d 20", tolerance=1e-4),
     Job("views", "cross-view pls top-20000.npy bottom-20000.npy -d 10", "pls"),
     *(labelled_views(method, 5000) for method in ("cvlda", "cvlpp", "cdfe", "cloda", "dcca", "csr", "clpm", "sda")),
     labelled_views("auto", 2000),
     transform("isomap", "roll-4000.npy", "newroll-10000.npy"),
     transform("lle", "images-5000.npy", "newimages-10000.npy", 1e-2),
-    transform("kernel-pca", "images-5000.npy", "newimages-10000.npy"),
+    transform("kernel-pca", "images-5000.npy", "newimages-10000.npy", blas="blas:rows"),
     transform("pca", "images-5000.npy", "newimages-60000.npy"),
     Job(
         "use",

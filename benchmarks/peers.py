@@ -75,6 +75,14 @@ def nearest_by_cosine(model: Any, query: np.ndarray, reference: np.ndarray) -> n
     return faiss.knn(left, right, 5, metric=faiss.METRIC_INNER_PRODUCT)[1]
 
 
+def blas_products(name: str, inputs: list[np.ndarray], words: argparse.Namespace) -> Call:
+    """The bare products in any direct method: one Gram or cross matrix, and the coordinates from it."""
+    first, last = inputs[0], inputs[-1]
+    if name == "blas:columns":
+        return lambda: first @ (first.T @ first)[:, : words.d]
+    return lambda: (last @ first.T) @ first[:, : words.d]
+
+
 def prepare(peer: str, words: argparse.Namespace) -> Call:
     """Loads the inputs and fits what the job takes for granted, and returns the part to time."""
     if peer == "read":
@@ -85,6 +93,8 @@ def prepare(peer: str, words: argparse.Namespace) -> Call:
         }
         return lambda: readers[words.files[0].suffix](words.files[0])
     inputs = [load(file) for file in words.files]
+    if peer.startswith("blas:"):
+        return blas_products(peer, inputs, words)
     own = {"faiss": faiss_diffusion, "neighbors": scikit_diffusion, "arpack": arpack_scaling}
     if peer in own:
         return lambda: own[peer](inputs[0], words)

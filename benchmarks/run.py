@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,7 +17,7 @@ import numpy as np
 from agreement import CHECKS
 from jobs import JOBS, Job
 
-HEADINGS = ["Job", "Program, s", "API, s", "Peer, s", "Ratio", "API ratio", "MB", "Peer MB", "Error", "Stages, s"]
+HEADINGS = "Job|Program, s|API, s|Peer, s|Ratio|API ratio|API / BLAS|MB|Peer MB|Error|Stages, s".split("|")
 
 
 @dataclass
@@ -24,6 +25,12 @@ class Run:
     seconds: float
     megabytes: float
     output: str
+
+
+def median(run: Callable[[], Run]) -> Run:
+    """Of three runs, unless the first is long enough to be steady."""
+    first = run()
+    return first if first.seconds > 2 else sorted([first, run(), run()], key=lambda each: each.seconds)[1]
 
 
 class Bench:
@@ -53,6 +60,15 @@ class Bench:
             self.execute(self.programs / "eigenweave", "transform", "MODEL", words[2], "--view=query", "-o", "ours.npy")
         return np.load(self.scratch / "ours.npy")
 
+    def time_call(self, *command: str | Path) -> Run:
+        """For a command that prints the seconds of its own timed part."""
+        run = self.execute(*command)
+        return Run(float(run.output.split()[-1]), run.megabytes, run.output)
+
+    def time_peer(self, peer: str, words: list[str]) -> Run:
+        script = Path(__file__).resolve().with_name("peers.py")
+        return median(lambda: self.time_call(sys.executable, script, peer, "theirs.npy", *words))
+
     def measure(self, job: Job) -> tuple[list[str], bool]:
         program, setup, words = self.programs / "eigenweave", job.setup.split(), job.command.split()
         files = self.files_of(setup + words)
@@ -60,9 +76,8 @@ class Bench:
             self.execute(program, *setup, "--model", "MODEL", "--quiet")
         outputs = {"cross-view": ["--model", "MODEL"], "score": []}.get(words[0], ["-o", "ours.npy"])
         reports = ["--report", "report.json"] if words[0] in ("embed", "cross-view", "score") else []
-        runs = [self.execute(program, *words, *outputs, *reports, "--quiet") for _ in range(3)]
-        ours = sorted(runs, key=lambda run: run.seconds)[1]
-        api = sorted(float(self.execute(self.programs / "benchmark_api", *words).output) for _ in range(3))[1]
+        ours = median(lambda: self.execute(program, *words, *outputs, *reports, "--quiet"))
+        api = median(lambda: self.time_call(self.programs / "benchmark_api", *words)).seconds
         report = json.loads((self.scratch / "report.json").read_text()) if reports else {}
         stages = [
             f"{name} {spent:.2f}" for name, spent in report.get("seconds", {}).items() if spent > ours.seconds / 8
@@ -71,21 +86,16 @@ class Bench:
         title = re.sub(r" --(query-|reference-)?labels \S+|\.np[yz]|embed |cross-view ", "", job.command)
         cells = [title.replace("MODEL", setup[1] if setup else ""), f"{ours.seconds:.3f}", f"{api:.3f}"]
         if not job.peer:
-            return [*cells, "", "", "", f"{ours.megabytes:.0f}", "", "", ", ".join(stages)], True
-        script = Path(__file__).resolve().with_name("peers.py")
-        options = [word for word in setup + words if word not in files]
-        peer = self.execute(sys.executable, script, job.peer, "theirs.npy", *options, "--files", *files)
+            return [*cells, "", "", "", "", f"{ours.megabytes:.0f}", "", "", ", ".join(stages)], True
+        peer_words = [*(word for word in setup + words if word not in files), "--files", *files]
+        over_blas = f"{api / self.time_peer(job.blas, peer_words).seconds:.2f}" if job.blas else ""
+        peer = self.time_peer(job.peer, peer_words)
         wanted = self.files_of([files[0].replace("roll", "turns")])[0] if job.check == "order" else "theirs.npy"
         error = CHECKS[job.check](self.answer(words, report), np.load(self.scratch / wanted))
-        seconds = float(peer.output.split()[-1])
-        cells += [f"{seconds:.3f}", f"{seconds / ours.seconds:.1f}", f"{seconds / api:.1f}", f"{ours.megabytes:.0f}"]
         agrees = error <= job.tolerance
-        return [
-            *cells,
-            f"{peer.megabytes:.0f}",
-            f"{error:.0e}{'' if agrees else ' DIFFERS'}",
-            ", ".join(stages),
-        ], agrees
+        cells += [f"{peer.seconds:.3f}", f"{peer.seconds / ours.seconds:.1f}", f"{peer.seconds / api:.1f}", over_blas]
+        cells += [f"{ours.megabytes:.0f}", f"{peer.megabytes:.0f}", f"{error:.0e}{'' if agrees else ' DIFFERS'}"]
+        return [*cells, ", ".join(stages)], agrees
 
 
 def main() -> int:
