@@ -76,10 +76,12 @@ def nearest_by_cosine(model: Any, query: np.ndarray, reference: np.ndarray) -> n
 
 
 def blas_products(name: str, inputs: list[np.ndarray], words: argparse.Namespace) -> Call:
-    """The bare products in any direct method: one Gram or cross matrix, and the coordinates from it."""
+    """The bare products in any direct method: a Gram matrix and coordinates, or a cross matrix and its SVD."""
     first, last = inputs[0], inputs[-1]
     if name == "blas:columns":
         return lambda: first @ (first.T @ first)[:, : words.d]
+    if name == "blas:cross":
+        return lambda: np.linalg.svd(first.T @ last)[0]
     return lambda: (last @ first.T) @ first[:, : words.d]
 
 

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include <eigenweave/core/random.hpp>
+#include <eigenweave/core/rows.hpp>
 #include <eigenweave/eigenweave.hpp>
 #include <eigenweave/io/read.hpp>
 

@@ -7,7 +7,7 @@
 #include <iomanip>
 #include <iostream>
 
-#include <eigenweave/core/random.hpp>
+#include <eigenweave/core/rows.hpp>
 #include <eigenweave/eigenweave.hpp>
 #include <eigenweave/io/io.hpp>
 

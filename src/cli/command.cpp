@@ -39,6 +39,7 @@ std::optional<std::size_t> parse(const std::vector<Command>& commands, int count
   for (const Command& command : commands) {
     CLI::App& added =
         *program.add_subcommand(names.emplace_back(command.name), command.summary)->footer(command.footer);
+    if (count < 2 || command.name != words[1]) continue;  // Adding every command's options takes milliseconds.
     for (const OptionGroup& group : command.groups) {
       for (const Option& option : group.options) add_option(added, option, group.title);
     }

@@ -5,7 +5,9 @@ namespace eigenweave::cli {
 
 void convert(const Arguments& arguments) {
   Workspace workspace(arguments);
-  workspace.plan_matrix(or_standard_output(arguments.output), workspace.read(arguments.first));
+  const io::Dataset samples = workspace.read(arguments.first);
+  if (!samples.labels.empty()) workspace.note("the labels are not written");
+  workspace.plan_matrix(or_standard_output(arguments.output), samples);
   workspace.finish();
 }
 

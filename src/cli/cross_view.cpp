@@ -1,3 +1,4 @@
+#include <eigenweave/evaluate/matching.hpp>
 #include <eigenweave/io/model_file.hpp>
 #include <eigenweave/io/report_json.hpp>
 
@@ -11,14 +12,18 @@ void cross_view(const Arguments& arguments) {
   const CrossViewFit fit = choose_method(cross_view_methods(), arguments.method, arguments.method_options);
   Workspace workspace(arguments);
   const Views views = read_views(arguments, workspace);
-  if (views.query.labels.empty()) check_rows_line_up(views.query, views.reference);
-  const FittedViews fitted = fit(views.query.input(), views.reference.input(), workspace.context());
+  std::optional<bool> said_paired;
+  MethodOptions(arguments.method_options).take_switch("--paired", said_paired);
+  const Input query = views.query.input();
+  const Input reference = views.reference.input();
+  if (query.labels.empty() || pair_up(query, reference, said_paired)) check_rows_line_up(views.query, views.reference);
+  const FittedViews fitted = fit(query, reference, workspace.context());
   const Report report = workspace.present(fitted.report);
 
   workspace.plan(arguments.model, [&](io::OutputFile& file) {
     Archive model = to_archive(fitted);
-    remember_input(model, "query", views.query.input());
-    remember_input(model, "reference", views.reference.input());
+    remember_input(model, "query", query);
+    remember_input(model, "reference", reference);
     io::write_archive(file, model);
   });
   workspace.plan_text(arguments.report, [&] { return io::to_json(report); });

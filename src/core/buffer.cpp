@@ -1,5 +1,7 @@
 #include <eigenweave/core/buffer.hpp>
 
+#include <memory>
+
 #ifdef __linux__
 #include <sys/mman.h>
 #endif
@@ -13,12 +15,16 @@ bool is_large(std::size_t bytes) { return bytes >= huge_page; }
 
 }  // namespace
 
+void advise_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) noexcept {
+#ifdef __linux__
+  if (std::align(huge_page, huge_page, memory, bytes) != nullptr) madvise(memory, bytes, MADV_HUGEPAGE);
+#endif
+}
+
 void* allocate_bytes(std::size_t bytes) {
   if (!is_large(bytes)) return ::operator new(bytes);
   void* memory = ::operator new (bytes, std::align_val_t{huge_page});
-#ifdef __linux__
-  madvise(memory, bytes, MADV_HUGEPAGE);  // Only advice: first touches get several times cheaper where it is taken.
-#endif
+  advise_huge_pages(memory, bytes);
   return memory;
 }
 

@@ -1,5 +1,7 @@
 #include <eigenweave/core/data.hpp>
 
+#include <eigenweave/core/dense_algebra.hpp>
+
 namespace eigenweave {
 namespace {
 
@@ -23,7 +25,7 @@ template <class T>
 Data gather(View<const T> from, std::span<const Vertex> rows, const Job& job) {
   Array<T> to = allocate_copy<T>(std::ssize(rows), from.cols, job);
   job.parallel_for(to.rows(), 16 * grain_for(from.cols), [&](Range range) {
-    for (Index i = range.begin; i < range.end; ++i) copy(from.middle_rows(rows[i], 1), to.view().middle_rows(i, 1));
+    gather_rows(from, rows.subspan(range.begin), to.view().middle_rows(range.begin, range.size()));
   });
   return to;
 }
@@ -61,6 +63,21 @@ Data Data::transposed() const {
   if (sparse() != nullptr) return eigenweave::transposed(*sparse());
   if (const auto* single = dense<float>()) return Dense<float>{single->view.transposed(), single->owner};
   return Dense<double>{dense<double>()->view.transposed(), dense<double>()->owner};
+}
+
+Data Data::scaled(std::span<const double> factors, const Job& job) const {
+  if (sparse() != nullptr) {
+    Sparse matrix = *sparse();
+    for (Index at = 0; at < matrix.entries(); ++at) matrix.values[at] *= factors[matrix.columns[at]];
+    return matrix;
+  }
+  Array<double> matrix = allocate_copy<double>(rows(), cols(), job);
+  job.parallel_for(rows(), 16 * grain_for(cols()), [&](Range range) {
+    const View<double> part = matrix.view().middle_rows(range.begin, range.size());
+    read_rows(range.begin, part);
+    scale_columns(part, factors);
+  });
+  return matrix;
 }
 
 Data Data::with_contiguous_rows(const Job& job) const {

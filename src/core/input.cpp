@@ -57,6 +57,12 @@ void check_shape(const Input& input) {
   }
 }
 
+void check_width(const Input& samples, Index columns) {
+  if (samples.data.cols() == columns) return;
+  refuse("the new samples have ", samples.data.cols(), " columns, and the model was fitted on ", columns,
+         "; give the same columns in the same order");
+}
+
 void check_finite(const Input& input, const Job& job) {
   if (const Sparse* matrix = input.data.sparse()) {
     for (Index i = 0; i < matrix->rows(); ++i) {

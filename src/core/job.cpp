@@ -56,24 +56,28 @@ void Job::run_loop(Index count, Index grain, bool tracked, FunctionRef<void(Rang
     while (run_range(0)) continue;
     return;
   }
-  // On a busy machine a team waits a whole time slice for its slowest member, so a short loop is quicker alone.
-  const Clock::time_point start = Clock::now();
-  while (start < busy_until_->load() && Clock::now() - start < time_slice) {
-    if (!run_range(0)) return;
-  }
-
   std::exception_ptr failure;
   std::atomic_flag failed;
-  const Clock::time_point summoned = Clock::now();
-  kernels::run_team(threads_, [&](int worker) {
-    if (Clock::now() - summoned > time_slice / 2) *busy_until_ = Clock::now() + 10 * time_slice;
+  const auto run_until = [&](Clock::time_point end, int worker) {
     try {
-      while (run_range(worker)) continue;
+      while (run_range(worker) && (end == Clock::time_point::max() || Clock::now() < end)) continue;
     } catch (...) {
       next = count;
       if (!failed.test_and_set()) failure = std::current_exception();
     }
-  });
+  };
+  // On a busy machine a team waits a whole time slice for its slowest member, so a short loop is quicker alone. It is
+  // still a team, so that the body takes the same path through the kernels, and gives the same bits.
+  if (const Clock::time_point start = Clock::now(); start < busy_until_->load()) {
+    kernels::run_team(1, [&](int worker) { run_until(start + time_slice, worker); });
+  }
+  if (const Clock::time_point summoned = Clock::now(); next < count) {
+    kernels::run_team(threads_, [&, callers_core = kernels::current_core()](int worker) {
+      const bool had_own_core = worker > 0 && !kernels::leave_core(callers_core);
+      if (had_own_core && Clock::now() - summoned > time_slice / 2) *busy_until_ = Clock::now() + 10 * time_slice;
+      run_until(Clock::time_point::max(), worker);
+    });
+  }
   if (failure) std::rethrow_exception(failure);
 }
 

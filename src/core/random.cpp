@@ -2,7 +2,6 @@
 
 #include <cmath>
 #include <numbers>
-#include <numeric>
 
 namespace eigenweave {
 
@@ -17,18 +16,6 @@ std::vector<Vertex> Random::sample(Index rows, Index count) {
     if (below(rows - row) < count - std::ssize(chosen)) chosen.push_back(static_cast<Vertex>(row));
   }
   return chosen;
-}
-
-std::vector<Vertex> all_rows(Index rows) {
-  std::vector<Vertex> all(rows);
-  std::iota(all.begin(), all.end(), 0);
-  return all;
-}
-
-std::vector<Vertex> inverse_of(const std::vector<Vertex>& order) {
-  std::vector<Vertex> places(order.size());
-  for (Vertex place = 0; place < std::ssize(order); ++place) places[order[place]] = place;
-  return places;
 }
 
 }  // namespace eigenweave

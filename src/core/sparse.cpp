@@ -4,13 +4,23 @@
 #include <numeric>
 #include <utility>
 
+#include "core/parts.hpp"
 #include "kernels/products.hpp"
 
 namespace eigenweave {
 namespace {
 
-Index row_grain(const Sparse& matrix, Index cost_of_entry = 1) {
-  return grain_for(cost_of_entry * (1 + matrix.entries() / (matrix.rows() + 1)));
+Index row_grain(const Sparse& matrix) { return grain_for(1 + matrix.entries() / (matrix.rows() + 1)); }
+
+// A product's work is shared out by entries as well as rows, since a few rows may hold most of them.
+Index work_of(const Sparse& matrix) { return matrix.entries() + matrix.rows(); }
+
+Range rows_of(const Sparse& matrix, Range work) {
+  const auto row_at = [&](Index done) {
+    const auto comes_before = [&](const Index& start) { return start + (&start - matrix.starts.data()) < done; };
+    return std::ranges::partition_point(matrix.starts, comes_before) - matrix.starts.begin();
+  };
+  return {row_at(work.begin), row_at(work.end), work.worker};
 }
 
 // Turns the row lengths in starts[1...] into positions, and makes room for the entries.
@@ -32,6 +42,14 @@ Sparse bucketed(Index rows, Index cols, const ForEach& for_each) {
     matrix.values[next[row]++] = value;
   });
   return matrix;
+}
+
+bool has_ascending_columns(const Sparse& matrix) {
+  for (Index row = 0; row < matrix.rows(); ++row) {
+    const std::span<const Vertex> columns = matrix.columns_of(row);
+    if (std::ranges::adjacent_find(columns, std::greater_equal{}) != columns.end()) return false;
+  }
+  return true;
 }
 
 }  // namespace
@@ -91,9 +109,10 @@ Sparse transposed(const Sparse& matrix) {
 }
 
 Sparse from_triplets(Index rows, Index cols, std::span<const Triplet> triplets) {
-  const Sparse unsorted = bucketed(rows, cols, [&](const auto& put) {
+  Sparse unsorted = bucketed(rows, cols, [&](const auto& put) {
     for (const Triplet& triplet : triplets) put(triplet.row, triplet.column, triplet.value);
   });
+  if (has_ascending_columns(unsorted)) return unsorted;
   return build_rows(rows, cols, Job({.threads = 1}), [&](Index row, std::vector<Entry>& entries, int /*worker*/) {
     for (Index at = unsorted.starts[row]; at < unsorted.starts[row + 1]; ++at) {
       entries.push_back({unsorted.columns[at], unsorted.values[at]});
@@ -149,8 +168,19 @@ void scale_both_sides(Sparse& matrix, std::span<const double> factors, const Job
 }
 
 void multiply(const Sparse& matrix, ConstView dense, View<double> out, const Job& job) {
-  job.parallel_for(matrix.rows(), row_grain(matrix, groups_of(4, dense.cols)), [&](Range range) {
-    kernels::multiply_sparse_rows(matrix, range.begin, dense, out.middle_rows(range.begin, range.size()));
+  job.parallel_for(work_of(matrix), grain_for(2 * groups_of(4, dense.cols)), [&](Range work) {
+    const Range rows = rows_of(matrix, work);
+    kernels::multiply_sparse_rows(matrix, rows.begin, dense, out.middle_rows(rows.begin, rows.size()));
+  });
+}
+
+Array<double> normal_product(const Sparse& matrix, ConstView vector, const Job& job) {
+  const Array<double> packed(vector);
+  // Each part has a whole vector of sums, so it must be worth many more entries than that.
+  const Index grain = groups_of(std::clamp<Index>(matrix.entries() / (12 * matrix.cols), 2, 16), work_of(matrix));
+  return detail::sum_of_parts(work_of(matrix), grain, matrix.cols, 1, job, [&](Range work, View<double> sum) {
+    const Range rows = rows_of(matrix, work);
+    kernels::add_normal_product(matrix, rows.begin, rows.end, packed.values().data(), sum.data);
   });
 }
 

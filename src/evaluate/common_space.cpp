@@ -1,11 +1,9 @@
 #include "evaluate/common_space.hpp"
 
-#include <cmath>
-#include <limits>
-
 #include <eigenweave/core/dense_algebra.hpp>
 #include <eigenweave/core/error.hpp>
 
+#include "core/magnitude.hpp"
 #include "kernels/products.hpp"
 
 namespace eigenweave::detail {
@@ -14,15 +12,7 @@ namespace {
 // Returns whether any row is zero.
 bool normalize_rows(Array<double>& points) {
   bool any_zero = false;
-  for (Index i = 0; i < points.rows(); ++i) {
-    const std::span<double> row = points.row(i);
-    const double largest = largest_magnitude(row);
-    any_zero = any_zero || largest == 0;
-    if (largest == 0) continue;
-    for (double& value : row) value /= largest;
-    const double norm = std::sqrt(kernels::dot(row.data(), row.data(), points.cols()));
-    for (double& value : row) value /= norm;
-  }
+  for (Index i = 0; i < points.rows(); ++i) any_zero = normalize(points.row(i)) == 0 || any_zero;
   return any_zero;
 }
 
@@ -31,18 +21,12 @@ Array<double> with_axes_for_zeros(const Array<double>& points, Index own_axis) {
   Array<double> wider(points.rows(), points.cols() + 2, 0);
   copy(points.view(), wider.view().middle_cols(0, points.cols()));
   for (Index i = 0; i < points.rows(); ++i) {
-    wider(i, points.cols() + own_axis) = largest_magnitude(points.row(i)) == 0 ? 1 : 0;
+    wider(i, points.cols() + own_axis) = largest_magnitude(as_column(points.row(i))) == 0 ? 1 : 0;
   }
   return wider;
 }
 
 }  // namespace
-
-double largest_magnitude(std::span<const double> values) {
-  double largest = 0;
-  for (const double value : values) largest = std::max(largest, std::abs(value));
-  return largest;
-}
 
 Array<double> read_coordinates(const Input& input, std::string_view what, const Job& job) {
   if (input.kind != InputKind::features || input.metric != Metric::euclidean) {
@@ -74,13 +58,13 @@ CommonSpace::CommonSpace(const Input& query, const Input& reference, Score score
     return;
   }
   const std::vector<double> origin(reference_.row(0).begin(), reference_.row(0).end());
-  double largest = std::numeric_limits<double>::min();
+  double largest = 0;
   for (Array<double>* points : {&query_, &reference_}) {
     for (Index i = 0; i < points->rows(); ++i)
       kernels::add_scaled(-1, origin.data(), points->row(i).data(), points->cols());
-    largest = std::max(largest, largest_magnitude(points->values()));
+    largest = std::max(largest, largest_magnitude(*points));
   }
-  unit_ = std::ldexp(1.0, std::ilogb(largest));
+  unit_ = 1 / normalizing_factor(largest);
   for (Array<double>* points : {&query_, &reference_}) {
     for (double& value : points->values()) value /= unit_;
   }

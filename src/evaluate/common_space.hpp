@@ -7,8 +7,6 @@
 
 namespace eigenweave::detail {
 
-double largest_magnitude(std::span<const double> values);
-
 /// Finite coordinates as doubles. `what` names them in a refusal.
 Array<double> read_coordinates(const Input& input, std::string_view what, const Job& job);
 

@@ -5,6 +5,7 @@
 #include <eigenweave/core/error.hpp>
 #include <eigenweave/evaluate/quality.hpp>
 
+#include "core/magnitude.hpp"
 #include "evaluate/common_space.hpp"
 #include "kernels/products.hpp"
 
@@ -22,11 +23,7 @@ Array<double> shape_of(const Input& input, std::string_view what, const Job& job
     kernels::add_scaled(1 / static_cast<double>(points.rows()), &points(i, 0), mean.data(), points.cols());
   }
   for (Index i = 0; i < points.rows(); ++i) kernels::add_scaled(-1, mean.data(), &points(i, 0), points.cols());
-  const double largest = detail::largest_magnitude(values);
-  if (largest == 0) refuse("all rows of ", what, " are equal, so it has no shape");
-  for (double& value : values) value /= largest;
-  const double norm = std::sqrt(kernels::dot(values.data(), values.data(), std::ssize(values)));
-  for (double& value : values) value /= norm;
+  if (detail::normalize(values) == 0) refuse("all rows of ", what, " are equal, so it has no shape");
   return points;
 }
 

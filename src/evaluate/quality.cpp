@@ -2,6 +2,8 @@
 
 #include <limits>
 
+#include "core/magnitude.hpp"
+#include "evaluate/pair_sums.hpp"
 #include "evaluate/ranks.hpp"
 #include "evaluate/sampled_rows.hpp"
 #include "kernels/products.hpp"
@@ -9,30 +11,9 @@
 namespace eigenweave {
 namespace {
 
+using detail::PairSums;
+
 constexpr double infinity = std::numeric_limits<double>::infinity();
-
-// Sums over pairs of a distance x in the input and y in the embedding.
-struct PairSums {
-  double count = 0;
-  double x = 0;
-  double y = 0;
-  double xx = 0;
-  double yy = 0;
-  double xy = 0;
-
-  PairSums plus(double factor, const PairSums& other) const {
-    return {count + factor * other.count, x + factor * other.x,   y + factor * other.y,
-            xx + factor * other.xx,       yy + factor * other.yy, xy + factor * other.xy};
-  }
-  double unexplained() const {
-    const double x_spread = xx - x * x / count;
-    const double y_spread = yy - y * y / count;
-    const bool x_varies = x_spread > 1e-14 * xx;
-    const bool y_varies = y_spread > 1e-14 * yy;
-    if (!x_varies || !y_varies) return x_varies == y_varies ? 0 : 1;
-    return std::max(0.0, 1 - std::pow(xy - x * y / count, 2) / (x_spread * y_spread));
-  }
-};
 
 // The distances from a block of rows to all rows, in units near their size so that squares stay in range.
 class DistanceRows {
@@ -42,8 +23,7 @@ class DistanceRows {
   void measure(std::span<const Vertex> rows, const Job& job) {
     samples_->distances_from(samples_->select(rows, job), distances_.view().middle_rows(0, std::ssize(rows)), job);
     if (scale_ > 0) return;
-    const double largest = *std::max_element(distances_.row(0).begin(), distances_.row(0).end());
-    scale_ = std::ldexp(1.0, -std::ilogb(std::max(largest, std::numeric_limits<double>::min())));
+    scale_ = detail::normalizing_factor(std::ranges::max(distances_.row(0)));
   }
   std::span<double> scaled_row(Index i, Vertex self) {
     const std::span<double> row = distances_.row(i);

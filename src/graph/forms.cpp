@@ -20,7 +20,7 @@ double Form::mean_diagonal() const {
 }
 
 Form Form::ridged(double share) const {
-  if (!(share >= 0 && std::isfinite(share))) refuse("ridge is ", share, "; give 0 or a positive number such as 0.1");
+  check_not_negative("ridge", share);
   return share * mean_diagonal() * identity(size()) + *this;
 }
 

@@ -46,7 +46,7 @@ Points::Points(ConstView points) : rows(points), squared_norms(points.rows) {
 ConstView gather(ConstView from, std::span<const Vertex> rows, Buffer<double>& space) {
   space.resize(rows.size() * from.cols);
   const View<double> to{space.data(), std::ssize(rows), from.cols};
-  for (Index i = 0; i < to.rows; ++i) std::copy_n(&from(rows[i], 0), from.cols, &to(i, 0));
+  gather_rows(from, rows, to);
   return to;
 }
 

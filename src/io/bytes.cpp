@@ -1,6 +1,5 @@
 #include "io/bytes.hpp"
 
-#include <libdeflate.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 
@@ -8,6 +7,8 @@
 #include <cstdio>
 #include <iomanip>
 #include <system_error>
+
+#include "io/inflater.hpp"
 
 namespace eigenweave::io {
 namespace {
@@ -66,9 +67,7 @@ Bytes load_bytes(const std::filesystem::path& path, const Job& job) {
 Bytes without_gzip(const Bytes& bytes, const Job& job) {
   std::string_view rest = bytes.view;
   if (!rest.starts_with(gzip_magic) || rest.size() < sizeof(std::uint32_t)) return bytes;
-  const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater(
-      libdeflate_alloc_decompressor(), &libdeflate_free_decompressor);
-  if (!inflater) throw std::bad_alloc();
+  const Inflater inflater;
   // The trailer gives the last member's size modulo 2^32, so it is only a first guess, and a cut file's is noise.
   const std::size_t stated = load<std::uint32_t>(rest.data() + rest.size() - sizeof(std::uint32_t));
   Buffer<char> plain;

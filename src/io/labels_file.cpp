@@ -1,5 +1,6 @@
 #include <map>
 
+#include "core/magnitude.hpp"
 #include "io/formats.hpp"
 #include "io/strings.hpp"
 #include "io/table/records.hpp"
@@ -63,6 +64,8 @@ LabelList list_from_vector(const Data& data) {
   if (data.rows() > 1 && data.cols() > 1) refuse("is ", data.rows(), " x ", data.cols(), "; labels must be a vector");
   Array<double> values(data.rows(), data.cols());
   data.read_rows(0, values);
+  if (detail::largest_magnitude(values) >= 0x1p53)
+    refuse("has labels of 2^53 or more, which a double cannot tell apart; save them as text");
   const Labels labels = Labels::from(values.values());
   LabelList list;
   for (const Vertex label : labels.class_of_row()) list.labels.push_back(labels.names()[label]);
@@ -80,13 +83,28 @@ LabelList list_from(const Bytes& bytes, const std::filesystem::path& path, const
   return list_from_vector(read_content(bytes, format, {}, job).data);
 }
 
-// Nothing unless the list names every row, each once.
+// Whether the names say no more than the lines' order does: they count the lines, or are the samples' own in order.
+bool names_follow_rows(std::span<const std::string> names, const Dataset& samples) {
+  const auto breaks_count = [](const std::string& a, const std::string& b) { return parse_count(b) <= parse_count(a); };
+  const auto below_header = names.subspan(names.empty() || parse_count(names.front()) ? 0 : 1);
+  const bool counts = !below_header.empty() && parse_count(below_header.front()) &&
+                      std::ranges::adjacent_find(below_header, breaks_count) == below_header.end();
+  return counts || std::ranges::equal(names.last(std::min(names.size(), samples.row_names.size())), samples.row_names);
+}
+
+// Nothing if the labels go by the order of their lines.
 std::optional<std::vector<std::string>> matched_by_name(const LabelList& list, const Dataset& samples) {
+  if (samples.row_names.empty() || list.row_names.empty()) return {};
   std::map<std::string_view, std::string_view> label_of;
-  for (std::size_t i = 0; i < list.row_names.size(); ++i) label_of[list.row_names[i]] = list.labels[i];
-  if (samples.row_names.empty() || label_of.size() != list.labels.size()) return {};
+  std::optional<std::string> disputed;
+  for (std::size_t i = 0; i < list.row_names.size(); ++i) {
+    if (label_of.emplace(list.row_names[i], list.labels[i]).first->second != list.labels[i])
+      disputed = list.row_names[i];
+  }
   const auto is_listed = [&](const std::string& name) { return label_of.contains(name); };
-  if (std::none_of(samples.row_names.begin(), samples.row_names.end(), is_listed)) return {};
+  if ((disputed || std::ranges::none_of(samples.row_names, is_listed)) && names_follow_rows(list.row_names, samples))
+    return {};
+  if (disputed) refuse("gives the row ", shown(*disputed), " two labels; keep one, or give the labels alone");
   std::vector<std::string> labels;
   for (const std::string& name : samples.row_names) {
     if (!is_listed(name)) refuse("names rows, but not the row ", shown(name), "; add it, or give the labels alone");

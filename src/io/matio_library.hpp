@@ -23,6 +23,7 @@ class Matio {
   decltype(&Mat_LogInitFunc) log_to = find<decltype(Mat_LogInitFunc)>("Mat_LogInitFunc");
   decltype(&Mat_Open) open = find<decltype(Mat_Open)>("Mat_Open");
   decltype(&Mat_CreateVer) create = find<decltype(Mat_CreateVer)>("Mat_CreateVer");
+  decltype(&Mat_GetVersion) version = find<decltype(Mat_GetVersion)>("Mat_GetVersion");
   decltype(&Mat_Close) close = find<decltype(Mat_Close)>("Mat_Close");
   decltype(&Mat_VarReadNextInfo) next_info = find<decltype(Mat_VarReadNextInfo)>("Mat_VarReadNextInfo");
   decltype(&Mat_VarRead) read = find<decltype(Mat_VarRead)>("Mat_VarRead");

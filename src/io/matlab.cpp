@@ -4,6 +4,7 @@
 
 #include "io/formats.hpp"
 #include "io/matio_library.hpp"
+#include "io/matlab_level5.hpp"
 #include "io/strings.hpp"
 
 namespace eigenweave::io {
@@ -52,33 +53,6 @@ std::vector<Index> dimensions_of(const matvar_t& variable) {
   return shape;
 }
 
-Element element_of_type(matio_types type) {
-  switch (type) {
-    case MAT_T_DOUBLE:
-      return {'f', 8};
-    case MAT_T_SINGLE:
-      return {'f', 4};
-    case MAT_T_INT8:
-      return {'i', 1};
-    case MAT_T_INT16:
-      return {'i', 2};
-    case MAT_T_INT32:
-      return {'i', 4};
-    case MAT_T_INT64:
-      return {'i', 8};
-    case MAT_T_UINT8:
-      return {'u', 1};
-    case MAT_T_UINT16:
-      return {'u', 2};
-    case MAT_T_UINT32:
-      return {'u', 4};
-    case MAT_T_UINT64:
-      return {'u', 8};
-    default:
-      refuse("holds a variable that is not made of numbers");
-  }
-}
-
 Sparse read_compressed_columns(const matvar_t& variable, const Job& job) {
   const auto& sparse = *static_cast<const mat_sparse_t*>(variable.data);
   const auto list = [&](const void* first, Index count, Element element) {
@@ -90,7 +64,7 @@ Sparse read_compressed_columns(const matvar_t& variable, const Job& job) {
   const Element position{'u', sizeof(*sparse.ir)};
   return transposed(from_compressed_rows(shape[1], shape[0], list(sparse.jc, sparse.njc, position),
                                          list(sparse.ir, sparse.nir, position),
-                                         list(sparse.data, sparse.ndata, element_of_type(variable.data_type)), job));
+                                         list(sparse.data, sparse.ndata, matlab_element(variable.data_type)), job));
 }
 
 // matio allocates whatever a header promises, so the promise is tested first.
@@ -103,6 +77,16 @@ void check_promise(const matvar_t& info, double file_size, const Job& job) {
   job.require_memory(count * sizeof(double), "the matrix", "use fewer rows or columns");
 }
 
+Dataset to_dataset(RawArray array, const matvar_t& info, const Job& job) {
+  // In a stack of images the last axis counts the samples.
+  if (array.axes.size() > 2) std::rotate(array.axes.begin(), array.axes.end() - 1, array.axes.end());
+  Dataset dataset = array.to_dataset("MATLAB variable " + shown(info.name), job);
+  // MATLAB stores doubles in the narrowest type that holds them.
+  const Dense<float>* narrow = dataset.data.dense<float>();
+  if (narrow != nullptr && info.class_type == MAT_C_DOUBLE) dataset.data = Array<double>(narrow->view);
+  return dataset;
+}
+
 }  // namespace
 
 Dataset read_matlab(const std::filesystem::path& path, const std::string& variable, const Job& job) {
@@ -111,26 +95,27 @@ Dataset read_matlab(const std::filesystem::path& path, const std::string& variab
   const MatFile file(matio.open(path.c_str(), MAT_ACC_RDONLY), matio.close);
   MatioUse::expect(file != nullptr);
   std::vector<Variable> variables;
-  std::map<std::string, std::shared_ptr<matvar_t>> info_of;
-  while (const auto info = owned(matio.next_info(file.get()))) {
+  std::map<std::string, std::pair<std::shared_ptr<matvar_t>, Index>> info_of;
+  for (Index position = 0; const auto info = owned(matio.next_info(file.get())); ++position) {
     if (info->name == nullptr || info->class_type < MAT_C_SPARSE || info->class_type > MAT_C_UINT64) continue;
     variables.push_back({info->name, dimensions_of(*info)});
-    info_of.emplace(info->name, info);
+    info_of.emplace(info->name, std::pair(info, position));
   }
   MatioUse::expect(true);
-  const std::string name = choose_variable(variables, variable);
-  check_promise(*info_of.at(name), static_cast<double>(std::filesystem::file_size(path)), job);
-  const auto matrix = owned(matio.read(file.get(), name.c_str()));
-  MatioUse::expect(matrix && (matrix->data != nullptr || matrix->nbytes == 0));
-  const std::string format = "MATLAB variable " + shown(name);
-  if (matrix->class_type == MAT_C_SPARSE && matrix->data != nullptr) {
-    return {.data = read_compressed_columns(*matrix, job), .format = "sparse " + format};
+  const auto [info, position] = info_of.at(choose_variable(variables, variable));
+  check_promise(*info, static_cast<double>(std::filesystem::file_size(path)), job);
+  if (matio.version(file.get()) == MAT_FT_MAT5) {
+    const Level5Variable checked(load_bytes(path, job), position, job);
+    if (info->class_type != MAT_C_SPARSE) return to_dataset(checked.numbers(), *info, job);
   }
-  RawArray array({{static_cast<const char*>(matrix->data), matrix->nbytes}, matrix}, element_of_type(matrix->data_type),
-                 dimensions_of(*matrix), Order::first_axis_fastest);
-  // In a stack of images the last axis counts the samples.
-  if (array.axes.size() > 2) std::rotate(array.axes.begin(), array.axes.end() - 1, array.axes.end());
-  return array.to_dataset(format, job);
+  const auto matrix = owned(matio.read(file.get(), info->name));
+  MatioUse::expect(matrix && (matrix->data != nullptr || matrix->nbytes == 0));
+  if (matrix->class_type == MAT_C_SPARSE && matrix->data != nullptr) {
+    return {.data = read_compressed_columns(*matrix, job), .format = "sparse MATLAB variable " + shown(info->name)};
+  }
+  const Bytes values{{static_cast<const char*>(matrix->data), matrix->nbytes}, matrix};
+  return to_dataset({values, matlab_element(matrix->data_type), dimensions_of(*matrix), Order::first_axis_fastest},
+                    *info, job);
 }
 
 void write_matlab(OutputFile& file, const Data& data, const Job& job) {

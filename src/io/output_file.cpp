@@ -13,7 +13,10 @@ namespace fs = std::filesystem;
 
 bool OutputFile::is_direct(const fs::path& path) {
   std::error_code ignored;
-  return path == "-" || path == "/dev/stdout" || fs::is_other(path, ignored);
+  // These name an open stream, even where the shell has pointed it at a file.
+  const bool is_stream = path == "-" || path == "/dev/stdout" || path == "/dev/stderr" ||
+                         path.parent_path() == "/dev/fd" || path.parent_path() == "/proc/self/fd";
+  return is_stream || fs::is_other(path, ignored);
 }
 
 OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
@@ -21,7 +24,7 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
     refuse("cannot write ", path_.string(), ": ", cause.message());
   };
   if (is_direct(path_)) {
-    stream_ = path_ == "-" || path_ == "/dev/stdout" ? stdout : std::fopen(path_.c_str(), "wb");
+    stream_ = path_ == "-" || path_ == "/dev/stdout" ? stdout : std::fopen(path_.c_str(), "ab");
     if (stream_ == nullptr) refuse_because({errno, std::generic_category()});
     return;
   }

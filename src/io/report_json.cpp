@@ -13,8 +13,6 @@ std::string json_text(const Json& json) { return json.dump(2, ' ', false, Json::
 
 }  // namespace
 
-std::string valid_utf8(std::string_view bytes) { return Json::parse(json_text(bytes)).get<std::string>(); }
-
 std::string to_json(const Report& report) {
   const SolverReport& solver = report.solver;
   Json json = {{"method", report.method},

@@ -1,7 +1,8 @@
 #include "io/strings.hpp"
 
 #include <algorithm>
-#include <charconv>
+
+#include <nlohmann/json.hpp>
 
 #include <eigenweave/core/error.hpp>
 
@@ -13,9 +14,7 @@ char lower(char letter) { return letter >= 'A' && letter <= 'Z' ? static_cast<ch
 template <class T>
 std::optional<T> parse_all(std::string_view digits) {
   T value = 0;
-  const char* end = digits.data() + digits.size();
-  const auto result = std::from_chars(digits.data(), end, value);
-  return result.ec == std::errc() && result.ptr == end ? std::optional(value) : std::nullopt;
+  return !digits.empty() && read_number(digits, value) == digits.size() ? std::optional(value) : std::nullopt;
 }
 
 // Removes a leading run of digits, and gives it without its leading zeros.
@@ -50,16 +49,18 @@ std::string shown(std::string_view words) {
   return text('\'', safe, words.size() > longest ? "...'" : "'");
 }
 
+std::string valid_utf8(std::string_view bytes) {
+  using nlohmann::json;
+  return json::parse(json(bytes).dump(-1, ' ', false, json::error_handler_t::replace)).get<std::string>();
+}
+
 std::string counted(Index count, std::string_view noun) { return text(count, ' ', noun, count == 1 ? "" : "s"); }
 
 std::optional<Index> parse_count(std::string_view digits) {
   return digits.starts_with('-') ? std::nullopt : parse_all<Index>(digits);
 }
 
-std::optional<double> parse_plain_number(std::string_view digits) {
-  if (digits.starts_with('+') && !digits.starts_with("+-")) digits.remove_prefix(1);
-  return parse_all<double>(digits);
-}
+std::optional<double> parse_plain_number(std::string_view digits) { return parse_all<double>(digits); }
 
 bool naturally_before(std::string_view a, std::string_view b) {
   const bool by_bytes = a < b;

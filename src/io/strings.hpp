@@ -1,5 +1,6 @@
 #pragma once
 
+#include <charconv>
 #include <filesystem>
 #include <optional>
 #include <span>
@@ -26,8 +27,19 @@ std::string joined(std::span<const std::string> parts, std::string_view separato
 /// A file's own words for a message: quoted, short, and free of control characters.
 std::string shown(std::string_view words);
 
+/// The same text with U+FFFD for whatever is not UTF-8.
+std::string valid_utf8(std::string_view bytes);
+
 /// Such as "1 row" and "2 rows".
 std::string counted(Index count, std::string_view noun);
+
+/// Reads a leading number as C writes it, and returns its length, or 0 if there is none.
+template <class T>
+std::size_t read_number(std::string_view words, T& value) {
+  const bool has_plus = std::is_floating_point_v<T> && words.starts_with('+') && !words.starts_with("+-");
+  const auto [end, error] = std::from_chars(words.data() + (has_plus ? 1 : 0), words.data() + words.size(), value);
+  return error == std::errc() ? end - words.data() : 0;
+}
 
 /// Nothing unless all of `digits` is a whole number that is not negative.
 std::optional<Index> parse_count(std::string_view digits);

@@ -2,8 +2,9 @@
 
 #include <cmath>
 
+#include "core/parts.hpp"
 #include "kernels/lapack.hpp"
-#include "kernels/products.hpp"
+#include "kernels/packed_factor.hpp"
 
 namespace eigenweave {
 namespace {
@@ -24,37 +25,34 @@ Index steps_within(double work, double work_of_a_step) { return 1 + static_cast<
 template <class T>
 void multiply_panels(T factor, View<const T> left, View<const T> right, View<T> out) {
   constexpr Index panel_width = panel_bytes / sizeof(T);
-  const bool packs = !right.has_contiguous_rows() || (right.row_stride > 2 * panel_width && left.rows > 24);
-  Buffer<T> packed(packs ? std::min(depth_step, right.rows) * panel_width : 0);
+  const bool packs = !right.has_contiguous_rows() || (right.cols >= panel_width / 2 && left.rows > 24);
+  const Index width = packs ? 2 * panel_width : panel_width;
+  kernels::PackedFactor<T> packed;
   for (Index k = 0; k < right.rows; k += depth_step) {
     const Index depth = std::min(depth_step, right.rows - k);
-    for (Index j = 0; j < right.cols; j += panel_width) {
-      View<const T> panel = right.block(k, j, depth, std::min(panel_width, right.cols - j));
+    for (Index j = 0; j < right.cols; j += width) {
+      const View<const T> panel = right.block(k, j, depth, std::min(width, right.cols - j));
       if (packs) {
-        const View<T> place{packed.data(), panel.rows, panel.cols};
-        copy(panel, place);
-        panel = place;
+        packed.assign(panel);
+        packed.multiply_add(factor, left.middle_cols(k, depth), out.middle_cols(j, panel.cols));
+      } else {
+        kernels::multiply_add(factor, left.middle_cols(k, depth), panel, out.middle_cols(j, panel.cols));
       }
-      kernels::multiply_add(factor, left.middle_cols(k, depth), panel, out.middle_cols(j, panel.cols));
     }
   }
 }
 
-// A small result of a long sum: the parts of the sum are fixed and added in order, whatever the thread count.
+// A small result of a long sum.
 template <class T>
 void multiply_by_parts(T factor, View<const T> left, View<const T> right, View<T> out, const Job& job) {
   const Index grain = std::max(groups_of(32, left.cols), steps_within(work_of_a_range, work_of(out.rows, 1, out.cols)));
-  std::vector<Array<T>> parts(groups_of(grain, left.cols));
-  job.parallel_for(left.cols, grain, [&](Range range) {
-    Array<T> part(out.rows, out.cols, 0);
-    multiply_panels<T>(factor, left.middle_cols(range.begin, range.size()),
-                       right.middle_rows(range.begin, range.size()), part);
-    parts[range.begin / grain] = std::move(part);
-  });
-  for (const Array<T>& part : parts) {
-    for (Index i = 0; i < out.rows; ++i) {
-      for (Index j = 0; j < out.cols; ++j) out(i, j) += part(i, j);
-    }
+  const Array<T> sum =
+      detail::sum_of_parts<T>(left.cols, grain, out.rows, out.cols, job, [&](Range range, View<T> part) {
+        multiply_panels<T>(factor, left.middle_cols(range.begin, range.size()),
+                           right.middle_rows(range.begin, range.size()), part);
+      });
+  for (Index i = 0; i < out.rows; ++i) {
+    for (Index j = 0; j < out.cols; ++j) out(i, j) += sum(i, j);
   }
 }
 
@@ -182,6 +180,17 @@ bool factor_upper(View<double> rows, const Job& job) {
   return factor_upper(rest, job);
 }
 
+// Cholesky can succeed on a singular matrix by rounding, but then a pivot is a tiny share of its diagonal entry.
+std::optional<Array<double>> definite_factor(ConstView matrix, const Job& job) {
+  Array<double> upper(matrix);
+  if (!factor_upper(upper, job)) return {};
+  for (Index i = 0; i < matrix.rows; ++i) {
+    if (upper(i, i) * upper(i, i) < 1e-13 * matrix(i, i)) return {};
+    std::fill_n(upper.row(i).begin(), i, 0.0);
+  }
+  return upper;
+}
+
 void solve_triangular(ConstView upper, Triangle which, View<double> right, const Job& job) {
   if (upper.rows <= 1) {
     for (Index j = 0; j < right.cols * upper.rows; ++j) right(0, j) /= upper(0, 0);
@@ -212,6 +221,15 @@ std::vector<double> column_signs(ConstView matrix) {
   }
   for (double& extreme : extremes) extreme = extreme < 0 ? -1 : 1;
   return extremes;
+}
+
+std::vector<double> center_columns(View<double> matrix) {
+  std::vector<double> means(matrix.cols, 0);
+  for (Index i = 0; i < matrix.rows; ++i) std::ranges::transform(matrix.row(i), means, means.begin(), std::plus{});
+  for (double& mean : means) mean /= static_cast<double>(matrix.rows);
+  for (Index i = 0; i < matrix.rows; ++i)
+    std::ranges::transform(matrix.row(i), means, matrix.row(i).begin(), std::minus{});
+  return means;
 }
 
 void scale_columns(View<double> matrix, std::span<const double> factors) {

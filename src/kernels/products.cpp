@@ -67,6 +67,8 @@ void multiply_add(T factor, View<const T> left, View<const T> right, View<T> out
   multiply_strips<1>(factor, left, right, out, top);
 }
 
+Index tile_bytes() { return 2 * sizeof(double) * hn::MaxLanes(hn::ScalableTag<double>()); }
+
 void multiply_add_double(double factor, ConstView left, ConstView right, View<double> out) {
   multiply_add(factor, left, right, out);
 }
@@ -106,7 +108,34 @@ HWY_INLINE void multiply_sparse_columns(Tag tag, const Sparse& matrix, Index fir
   }
 }
 
+// One column has no lanes to fill, so four sums overlap their latencies instead.
+HWY_INLINE double row_times(const Sparse& matrix, Index row, const double* vector) {
+  const Vertex* columns = matrix.columns.data();
+  const double* values = matrix.values.data();
+  const Index end = matrix.starts[row + 1];
+  Index at = matrix.starts[row];
+  double sums[4] = {};
+  for (; at + 4 <= end; at += 4) {
+    for (Index k = 0; k < 4; ++k) sums[k] += values[at + k] * vector[columns[at + k]];
+  }
+  for (; at < end; ++at) sums[0] += values[at] * vector[columns[at]];
+  return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+}
+
+void add_normal_product(const Sparse& matrix, Index first, Index end, const double* vector, double* out) {
+  const Vertex* columns = matrix.columns.data();
+  const double* values = matrix.values.data();
+  for (Index row = first; row < end; ++row) {
+    const double weight = row_times(matrix, row, vector);
+    for (Index at = matrix.starts[row]; at < matrix.starts[row + 1]; ++at) out[columns[at]] += weight * values[at];
+  }
+}
+
 void multiply_sparse_rows(const Sparse& matrix, Index first, ConstView dense, View<double> out) {
+  if (out.cols == 1 && dense.row_stride == 1) {
+    for (Index i = 0; i < out.rows; ++i) out(i, 0) = row_times(matrix, first + i, dense.data);
+    return;
+  }
   multiply_sparse_columns(hn::ScalableTag<double>(), matrix, first, dense, out, 0);
 }
 
@@ -141,11 +170,15 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace eigenweave::kernels {
 
+HWY_EXPORT(tile_bytes);
 HWY_EXPORT(multiply_add_double);
 HWY_EXPORT(multiply_add_float);
 HWY_EXPORT(multiply_sparse_rows);
+HWY_EXPORT(add_normal_product);
 HWY_EXPORT(dot);
 HWY_EXPORT(add_scaled);
+
+Index tile_bytes() { return HWY_DYNAMIC_DISPATCH(tile_bytes)(); }
 
 void multiply_add(double factor, ConstView left, ConstView right, View<double> out) {
   HWY_DYNAMIC_DISPATCH(multiply_add_double)(factor, left, right, out);
@@ -157,6 +190,10 @@ void multiply_add(float factor, View<const float> left, View<const float> right,
 
 void multiply_sparse_rows(const Sparse& matrix, Index first, ConstView dense, View<double> out) {
   HWY_DYNAMIC_DISPATCH(multiply_sparse_rows)(matrix, first, dense, out);
+}
+
+void add_normal_product(const Sparse& matrix, Index first, Index end, const double* vector, double* out) {
+  HWY_DYNAMIC_DISPATCH(add_normal_product)(matrix, first, end, vector, out);
 }
 
 double dot(const double* a, const double* b, Index count) { return HWY_DYNAMIC_DISPATCH(dot)(a, b, count); }

@@ -11,8 +11,14 @@ namespace eigenweave::kernels {
 void multiply_add(double factor, ConstView left, ConstView right, View<double> out);
 void multiply_add(float factor, View<const float> left, View<const float> right, View<float> out);
 
+/// The width of the tile in which `multiply_add` works on this processor.
+Index tile_bytes();
+
 /// out = out.rows rows of `matrix`, from `first` on, times `dense`. Both views need contiguous rows.
 void multiply_sparse_rows(const Sparse& matrix, Index first, ConstView dense, View<double> out);
+
+/// out += R' R vector, where R is the rows of `matrix` from `first` to `end`.
+void add_normal_product(const Sparse& matrix, Index first, Index end, const double* vector, double* out);
 
 double dot(const double* a, const double* b, Index count);
 

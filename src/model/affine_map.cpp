@@ -11,12 +11,18 @@ bool all_finite(std::span<const double> values) {
 
 }  // namespace
 
-Array<double> AffineMap::operator()(const Data& features, const Job& job) const {
-  Array<double> mapped = Centered(features, centering, job).times(matrix, job);
-  if (!all_finite(mapped.values())) {
-    refuse("the coordinates overflow; give the samples in the units of the training data");
-  }
-  return mapped;
+void AffineMap::check(const Input& samples) const {
+  check_euclidean_features(samples, "this model");
+  check_width(samples, matrix.rows());
+}
+
+// A value that is not finite spreads to its row's coordinates, which spares a pass over the samples.
+Array<double> AffineMap::operator()(const Input& samples, const Job& job) const {
+  check(samples);
+  Array<double> mapped = Centered(samples.data, centering, job).times(matrix, job);
+  if (all_finite(mapped.values())) return mapped;
+  check_finite(samples, job);
+  refuse("the coordinates overflow; give the samples in the units of the training data");
 }
 
 Array<double> AffineMap::weights() const {
@@ -64,15 +70,6 @@ ColumnMoments checked_moments(const Input& input, std::string_view user, const J
   }
   if (!moments.any_varies()) refuse("all ", input.rows(), " rows are equal; at least two distinct rows are needed");
   return moments;
-}
-
-void check_new_features(const Input& samples, Index columns, const Job& job) {
-  check_euclidean_features(samples, "this model");
-  if (samples.data.cols() != columns) {
-    refuse("the samples have ", samples.data.cols(), " columns, and the model was fitted on ", columns,
-           "; give the same columns in the same order");
-  }
-  check_finite(samples, job);
 }
 
 }  // namespace eigenweave

@@ -2,6 +2,8 @@
 
 #include <eigenweave/core/dense_algebra.hpp>
 
+#include "core/parts.hpp"
+#include "kernels/offsets.hpp"
 #include "kernels/products.hpp"
 
 namespace eigenweave {
@@ -9,6 +11,7 @@ namespace {
 
 constexpr Index blas_step = 1024;  // Rows or columns centred for one threaded product.
 constexpr Index strip_width = 256;
+constexpr Index widest_cached = 4096;
 constexpr Index thick = 64;  // From this many columns on, a product is bound by arithmetic and not by memory.
 
 // Subtracting a mean afterwards would cancel in a column with a large offset. Such a column is mostly stored entries,
@@ -63,13 +66,22 @@ void subtract_outer(ConstView left, ConstView right, View<double> out, const Job
   multiply_add(-1.0, left, right.transposed(), out, job);
 }
 
-// Calls `use(top, left, block)` for each block of a region, in order.
-void for_blocks(const Centered& matrix, Range rows, Range cols, Index height, Index width,
+struct Shape {
+  Index height;
+  Index width;
+  bool by_column = false;
+};
+
+// Calls `use(top, left, block)` for each block of a region, in order. A block has contiguous rows, or else columns.
+void for_blocks(const Centered& matrix, Range rows, Range cols, Shape shape,
                 FunctionRef<void(Index, Index, ConstView)> use) {
-  Buffer<double> space(std::min(height, rows.size()) * std::min(width, cols.size()));
-  for (Index top = rows.begin; top < rows.end; top += height) {
-    for (Index left = cols.begin; left < cols.end; left += width) {
-      const View<double> block{space.data(), std::min(height, rows.end - top), std::min(width, cols.end - left)};
+  Buffer<double> space(std::min(shape.height, rows.size()) * std::min(shape.width, cols.size()));
+  for (Index top = rows.begin; top < rows.end; top += shape.height) {
+    for (Index left = cols.begin; left < cols.end; left += shape.width) {
+      const Index height = std::min(shape.height, rows.end - top);
+      const Index width = std::min(shape.width, cols.end - left);
+      const View<double> block = shape.by_column ? View<double>{space.data(), width, height}.transposed()
+                                                 : View<double>{space.data(), height, width};
       matrix.read(top, left, block);
       use(top, left, block);
     }
@@ -100,6 +112,11 @@ const Sparse& Centered::by_column() const {
   return *by_column_;
 }
 
+bool Centered::is_by_column() const {
+  return !is_sparse() &&
+         data_.visit_dense([](auto view) { return view.row_stride == 1 && !view.has_contiguous_rows(); });
+}
+
 void Centered::read(Index top, Index left, View<double> out) const {
   if (is_sparse()) {
     data_.read_rows(top, out);
@@ -108,21 +125,12 @@ void Centered::read(Index top, Index left, View<double> out) const {
   }
   const double* means = centering_.means.data() + left;
   const double* factors = centering_.factors.data() + left;
-  const auto center = [&](auto from) {
-    for (Index i = 0; i < out.rows; ++i) {
-      const auto* raw = from.row(i).data();
-      double* centered = out.row(i).data();
-      for (Index j = 0; j < out.cols; ++j) centered[j] = (raw[j] - means[j]) * factors[j];
-    }
-  };
   data_.visit_dense([&](auto matrix) {
     const auto block = matrix.block(top, left, out.rows, out.cols);
-    if (block.has_contiguous_rows()) {
-      center(block);
-    } else {
-      copy(block, out);
-      center(out);
-    }
+    if (block.has_contiguous_rows() == out.has_contiguous_rows())
+      return kernels::write_offsets(block, means, factors, out);
+    copy(block, out);
+    kernels::write_offsets(out, means, factors, out);
   });
 }
 
@@ -136,11 +144,13 @@ Array<double> Centered::times(ConstView right, const Job& job) const {
     return out;
   }
   const Array<double> packed(right);
-  Array<double> out(rows(), right.cols, 0);
+  Array<double> out(rows(), right.cols);
   const bool threads_inside = std::min(cols(), right.cols) >= thick;
-  const Index height = threads_inside ? blas_step : 48 * groups_of(48 * cols(), 8192);
-  job.parallel_for(rows(), threads_inside ? rows() : 4 * height, [&](Range range) {
-    for_blocks(*this, range, all(cols()), height, blas_step, [&](Index top, Index left, ConstView block) {
+  Shape shape = is_by_column() ? Shape{504, 64, true} : Shape{48 * groups_of(48 * cols(), 8192), blas_step};
+  if (threads_inside) shape = {blas_step, blas_step, shape.by_column};
+  job.parallel_for(rows(), threads_inside ? rows() : 4 * shape.height, [&](Range range) {
+    std::fill_n(&out(range.begin, 0), range.size() * out.cols(), 0);
+    for_blocks(*this, range, all(cols()), shape, [&](Index top, Index left, ConstView block) {
       multiply_add(1.0, block, packed.view().middle_rows(left, block.cols), out.view().middle_rows(top, block.rows),
                    job);
     });
@@ -158,12 +168,43 @@ Array<double> Centered::transposed_times(ConstView right, const Job& job) const 
   const Array<double> packed(right);
   const bool threads_inside = std::min(rows(), right.cols) >= thick;
   job.parallel_for(cols(), threads_inside ? cols() : strip_width, [&](Range range) {
-    const Index height = threads_inside ? blas_step : 128;
-    for_blocks(*this, all(rows()), range, height, blas_step, [&](Index top, Index left, ConstView block) {
+    const Shape shape{threads_inside ? blas_step : 128, blas_step, is_by_column()};
+    for_blocks(*this, all(rows()), range, shape, [&](Index top, Index left, ConstView block) {
       multiply_add(1.0, block.transposed(), packed.view().middle_rows(top, block.rows),
                    out.view().middle_rows(left, block.cols), job);
     });
   });
+  return out;
+}
+
+// Each block of rows serves both products while it is in cache.
+Array<double> Centered::column_products_times(ConstView right, const Job& job) const {
+  if (is_sparse() && right.cols == 1) {
+    Array<double> out = normal_product(*data_.sparse(), right, job);
+    const Array<double> along_shift = product(as_column(shift_).transposed(), right, job);
+    kernels::add_scaled(-static_cast<double>(rows()) * along_shift(0, 0), shift_.data(), out.values().data(), cols());
+    return out;
+  }
+  if (is_sparse() || cols() > widest_cached) return transposed_times(times(right, job), job);
+  const Array<double> packed(right);
+  const Shape shape = is_by_column() ? Shape{72, cols(), true} : Shape{24, cols()};
+  const Index grain = shape.height * groups_of(16 * shape.height, rows());
+  return detail::sum_of_parts(rows(), grain, cols(), right.cols, job, [&](Range range, View<double> sum) {
+    for_blocks(*this, range, all(cols()), shape, [&](Index /*top*/, Index /*left*/, ConstView block) {
+      job.poll();
+      Array<double> image(block.rows, right.cols, 0);
+      kernels::multiply_add(1.0, block, packed, image);
+      kernels::multiply_add(1.0, block.transposed(), image, sum);
+    });
+  });
+}
+
+Array<double> Centered::row_products_times(ConstView right, const Job& job) const {
+  if (!is_sparse() || right.cols > 1) return times(transposed_times(right, job), job);
+  Array<double> centered(right);
+  center_columns(centered);
+  Array<double> out = normal_product(by_column(), centered, job);
+  center_columns(out);
   return out;
 }
 
@@ -182,10 +223,11 @@ Array<double> Centered::column_products(const Job& job) const {
     return out;
   }
   Array<double> out(cols(), cols(), 0);
-  for_blocks(*this, all(rows()), all(cols()), blas_step, cols(), [&](Index top, Index /*left*/, ConstView block) {
-    job.poll(static_cast<double>(top) / static_cast<double>(rows()));
-    add_upper_gram(1, block, out, job);
-  });
+  for_blocks(*this, all(rows()), all(cols()), {blas_step, cols(), is_by_column()},
+             [&](Index top, Index /*left*/, ConstView block) {
+               job.poll(static_cast<double>(top) / static_cast<double>(rows()));
+               add_upper_gram(1, block, out, job);
+             });
   mirror_upper(out);
   return out;
 }
@@ -198,12 +240,13 @@ Array<double> Centered::column_products(const Centered& other, const Job& job) c
   }
   Array<double> out(cols(), other.cols(), 0);
   Array<double> space(std::min(blas_step, rows()), other.cols());
-  for_blocks(*this, all(rows()), all(cols()), blas_step, cols(), [&](Index top, Index /*left*/, ConstView block) {
-    job.poll(static_cast<double>(top) / static_cast<double>(rows()));
-    const View<double> beside = space.view().middle_rows(0, block.rows);
-    other.read(top, 0, beside);
-    multiply_add(1.0, block.transposed(), beside, out, job);
-  });
+  for_blocks(*this, all(rows()), all(cols()), {blas_step, cols(), is_by_column()},
+             [&](Index top, Index /*left*/, ConstView block) {
+               job.poll(static_cast<double>(top) / static_cast<double>(rows()));
+               const View<double> beside = space.view().middle_rows(0, block.rows);
+               other.read(top, 0, beside);
+               multiply_add(1.0, block.transposed(), beside, out, job);
+             });
   return out;
 }
 
@@ -215,10 +258,11 @@ Array<double> Centered::row_products(const Job& job) const {
     return out;
   }
   Array<double> out(rows(), rows(), 0);
-  for_blocks(*this, all(rows()), all(cols()), rows(), blas_step, [&](Index /*top*/, Index left, ConstView block) {
-    job.poll(static_cast<double>(left) / static_cast<double>(cols()));
-    add_upper_gram(1, block.transposed(), out, job);
-  });
+  for_blocks(*this, all(rows()), all(cols()), {rows(), blas_step, is_by_column()},
+             [&](Index /*top*/, Index left, ConstView block) {
+               job.poll(static_cast<double>(left) / static_cast<double>(cols()));
+               add_upper_gram(1, block.transposed(), out, job);
+             });
   mirror_upper(out);
   return out;
 }
@@ -234,7 +278,7 @@ std::vector<double> Centered::squared_row_norms(const Job& job) const {
       }
       return;
     }
-    for_blocks(*this, range, all(cols()), 16, blas_step, [&](Index top, Index /*left*/, ConstView block) {
+    for_blocks(*this, range, all(cols()), {16, blas_step}, [&](Index top, Index /*left*/, ConstView block) {
       for (Index i = 0; i < block.rows; ++i) norms[top + i] += kernels::dot(&block(i, 0), &block(i, 0), block.cols);
     });
   });
@@ -256,7 +300,7 @@ Array<double> Centered::group_sums(std::span<const Vertex> group_of_row, Index g
     return sums;
   }
   job.parallel_for(cols(), strip_width, [&](Range range) {
-    for_blocks(*this, all(rows()), range, 16, strip_width, [&](Index top, Index left, ConstView block) {
+    for_blocks(*this, all(rows()), range, {16, strip_width}, [&](Index top, Index left, ConstView block) {
       for (Index i = 0; i < block.rows; ++i) {
         kernels::add_scaled(1, &block(i, 0), &sums(group_of_row[top + i], left), block.cols);
       }

@@ -1,16 +1,11 @@
+#include <set>
+
 #include <eigenweave/evaluate/matching.hpp>
 
 #include "model/prepared_views.hpp"
 
 namespace eigenweave::detail {
 namespace {
-
-Index shared_classes(const Labels& query, const Labels& reference) {
-  std::vector<int> seen(query.classes(), 0);
-  for (const Vertex label : query.class_of_row()) seen[label] |= 1;
-  for (const Vertex label : reference.class_of_row()) seen[label] |= 2;
-  return std::count(seen.begin(), seen.end(), 3);
-}
 
 std::string why_unpaired(const CheckedViews& views) {
   if (views.query.rows() != views.reference.rows()) {
@@ -20,6 +15,15 @@ std::string why_unpaired(const CheckedViews& views) {
   const auto at = std::mismatch(own.begin(), own.end(), views.reference.labels.class_of_row().begin()).first;
   return at == own.end() ? "the views were said to be unpaired"
                          : text("the labels differ in row ", at - own.begin() + 1);
+}
+
+void check_column_order(const std::vector<std::string>& query, const std::vector<std::string>& reference) {
+  if (query == reference ||
+      std::multiset(query.begin(), query.end()) != std::multiset(reference.begin(), reference.end()))
+    return;
+  const auto [one, other] = std::mismatch(query.begin(), query.end(), reference.begin());
+  refuse("the views have the same columns in different orders: column ", one - query.begin() + 1, " is '", *one,
+         "' and '", *other, "'; order them alike");
 }
 
 }  // namespace
@@ -60,7 +64,7 @@ void CheckedViews::check_for(const CrossViewProblem& problem) const {
              "; give a class for each row of both views");
     }
     const bool pooled = problem.traits.basis == Basis::pooled;
-    if (const Index classes = pooled ? query.labels.classes() : shared_classes(query.labels, reference.labels);
+    if (const Index classes = pooled ? query.labels.classes() : query.labels.classes_shared_with(reference.labels);
         classes < 2) {
       refuse(name, " needs at least 2 classes", pooled ? "" : " with rows in both views", ", and found ", classes,
              "; check the labels");
@@ -78,6 +82,7 @@ void CheckedViews::check_for(const CrossViewProblem& problem) const {
            " needs views with the same columns, and these have ", query.data.cols(), " and ", reference.data.cols(),
            "; use cvlda or cca without coupling");
   }
+  if (problem.shares_axes()) check_column_order(query.column_names, reference.column_names);
 }
 
 }  // namespace eigenweave::detail

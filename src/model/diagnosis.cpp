@@ -2,19 +2,12 @@
 
 #include <cmath>
 
+#include <eigenweave/core/columns.hpp>
 #include <eigenweave/core/error.hpp>
-#include <eigenweave/model/columns.hpp>
+
+#include "core/magnitude.hpp"
 
 namespace eigenweave::detail {
-namespace {
-
-double largest_on_axis(ConstView matrix, Index axis) {
-  double largest = 0;
-  for (Index i = 0; i < matrix.rows; ++i) largest = std::max(largest, std::abs(matrix(i, axis)));
-  return largest;
-}
-
-}  // namespace
 
 void check_dimensions(Index dimensions, Index rows) {
   if (rows < 2) refuse("the input has one row; an embedding needs at least two");
@@ -40,16 +33,16 @@ void note_dominant_columns(const Input& input, std::span<const Index> dominant, 
     job.note("nearly every distance is decided by " + names + "; if the columns are in unlike units, standardize them");
 }
 
-void diagnose_input(const Input& input, Job& job) {
+void diagnose_input(const Input& input, bool standardized, Job& job) {
   note_unused_labels(input, job);
-  if (input.kind != InputKind::features || input.metric == Metric::custom) return;
+  if (standardized || input.kind != InputKind::features || input.metric == Metric::custom) return;
   note_dominant_columns(input, dominant_columns(input.data, job), job);
 }
 
 void diagnose_axes(ConstView embedding, Job& job) {
   job.report().eigenvalues.resize(embedding.cols, 0);
   Index filled = embedding.cols;
-  while (filled > 0 && largest_on_axis(embedding, filled - 1) == 0) --filled;
+  while (filled > 0 && largest_magnitude(embedding.middle_cols(filled - 1, 1)) == 0) --filled;
   if (filled < embedding.cols) {
     job.note(
         text("the data has rank enough for only ", filled, " of the ", embedding.cols, " axes; the others are zero"));
@@ -62,15 +55,15 @@ void diagnose_axes(ConstView embedding, Job& job) {
 
 void diagnose_concentration(ConstView vectors, std::string_view suspicion, Job& job) {
   for (Index axis = 0; axis < vectors.cols; ++axis) {
-    const double largest = largest_on_axis(vectors, axis);
+    const double factor = normalizing_factor(largest_magnitude(vectors.middle_cols(axis, 1)));
     double squares = 0;
     double fourths = 0;
-    for (Index i = 0; i < vectors.rows && largest > 0; ++i) {
-      const double square = (vectors(i, axis) / largest) * (vectors(i, axis) / largest);
+    for (Index i = 0; i < vectors.rows; ++i) {
+      const double square = (vectors(i, axis) * factor) * (vectors(i, axis) * factor);
       squares += square;
       fourths += square * square;
     }
-    if (largest == 0 || squares * squares / fourths > 0.02 * static_cast<double>(vectors.rows)) continue;
+    if (squares == 0 || squares * squares / fourths > 0.02 * static_cast<double>(vectors.rows)) continue;
     job.note(text("axis ", axis + 1, " mostly sets about ", std::lround(squares * squares / fourths),
                   " rows apart from the rest; they may be ", suspicion));
     return;

@@ -14,7 +14,7 @@ void note_unused_labels(const Input& input, Job& job);
 void note_dominant_columns(const Input& input, std::span<const Index> dominant, Job& job);
 
 /// Notes labels that go unused, and columns that decide every distance.
-void diagnose_input(const Input& input, Job& job);
+void diagnose_input(const Input& input, bool standardized, Job& job);
 
 /// Notes axes that are zero, and a cut through a cluster of eigenvalues. Pads the report's eigenvalues with zeros.
 void diagnose_axes(ConstView embedding, Job& job);

@@ -4,6 +4,8 @@
 
 #include <eigenweave/core/dense_algebra.hpp>
 
+#include "core/magnitude.hpp"
+
 namespace eigenweave {
 namespace {
 
@@ -17,15 +19,12 @@ Directions split(std::vector<double> values, ConstView stacked, Index query_size
           Array<double>(kept.middle_rows(query_size, kept.rows - query_size))};
 }
 
-void drop_negligible(std::vector<double>& values) {
-  std::erase_if(values, [floor = negligible * values.front()](double value) { return value <= floor; });
-}
-
-// The SVD without its negligible part, with the residuals of what is left in the job's report.
-SingularTriplets checked_svd(ConstView matrix, Job& job) {
+// The leading singular triplets that are not negligible, with their residuals in the job's report.
+SingularTriplets checked_svd(ConstView matrix, Index most, Job& job) {
   SingularTriplets svd = decompose_singular(matrix);
-  drop_negligible(svd.values);
-  const Index rank = std::ssize(svd.values);
+  detail::drop_below(negligible, svd.values);
+  const Index rank = std::min(most, std::ssize(svd.values));
+  svd.values.resize(rank);
   svd.left = Array<double>(svd.left.view().middle_cols(0, rank));
   svd.right = Array<double>(svd.right.view().middle_cols(0, rank));
   const Array<double> image = product(matrix, svd.right, job);
@@ -72,7 +71,7 @@ Directions minimize(const TwoViews& views, const Contrast& contrast) {
   return split(std::move(values), vectors, views.query().cols());
 }
 
-Directions correlate(const TwoViews& views, const JointForm& form, double ridge) {
+Directions correlate(const TwoViews& views, const JointForm& form, double ridge, Index most) {
   Job& job = views.job();
   job.stage("eigenproblem");
   const JointForm ridged = form.ridged(ridge);
@@ -82,7 +81,7 @@ Directions correlate(const TwoViews& views, const JointForm& form, double ridge)
   solve_triangular(query_root, Triangle::upper_transposed, half, job);
   Array<double> whitened(half.view().transposed());
   solve_triangular(reference_root, Triangle::upper_transposed, whitened, job);
-  auto [b, values, a] = checked_svd(whitened, job);
+  auto [b, values, a] = checked_svd(whitened, most, job);
   if (views.coupling() > 0 && !values.empty()) return correlate_coupled(views, ridged, values.front());
   solve_triangular(query_root, Triangle::upper, a, job);
   solve_triangular(reference_root, Triangle::upper, b, job);
@@ -99,11 +98,9 @@ Directions regress(const TwoViews& views, const JointForm& normal, ConstView que
   Job& job = views.job();
   job.stage("eigenproblem");
   const Array<double> root = cholesky_factor(normal.stacked(), job);
-  Array<double> targets(root.rows(), query_targets.cols);
-  copy(query_targets, targets.view().middle_rows(0, query_targets.rows));
-  copy(reference_targets, targets.view().middle_rows(query_targets.rows, reference_targets.rows));
+  Array<double> targets = stack_rows(query_targets, reference_targets);
   solve_triangular(root, Triangle::upper_transposed, targets, job);
-  SingularTriplets svd = checked_svd(targets, job);
+  SingularTriplets svd = checked_svd(targets, every_axis, job);
   scale_columns(svd.left, svd.values);
   solve_triangular(root, Triangle::upper, svd.left, job);
   for (double& value : svd.values) value *= value;

@@ -5,16 +5,27 @@
 
 #include <eigenweave/core/dense_algebra.hpp>
 
+#include "kernels/products.hpp"
+#include "solve/strategies.hpp"
+
 namespace eigenweave {
 
-Features::Features(const Input& input, const ColumnMoments& moments, bool standardize, double energy, Job& job)
+Features::Features(const Input& input, const ColumnMoments& moments, bool standardize, std::optional<double> energy,
+                   Job& job)
     : centered_(input.data, Centering::of(moments, standardize), job), labels_(input.labels), job_(&job) {
-  if (!(energy > 0 && energy <= 1)) refuse("energy is ", energy, "; give a share above 0 and at most 1");
-  auto [axes, sums] = axes_holding(centered_, energy, job);
-  const double scale = std::sqrt(static_cast<double>(rows()) / std::accumulate(sums.begin(), sums.end(), 0.0));
+  if (energy && !(*energy > 0 && *energy <= 1)) refuse("energy is ", *energy, "; give a share above 0 and at most 1");
+  const auto sum = [](const std::vector<double>& values) { return std::accumulate(values.begin(), values.end(), 0.0); };
+  double scale = 1 / std::sqrt(sum(centered_.centering().variances(moments)));
+  if (energy) {
+    auto [axes, sums] = axes_holding(centered_, *energy, job);
+    scale = std::sqrt(static_cast<double>(rows()) / sum(sums));
+    basis_ = std::move(axes);
+    scatter_ = scale * scale * Form::diagonal(sums);
+  } else {
+    basis_ = Form::identity(centered_.cols()).matrix;
+  }
+  for (double& entry : basis_.values()) entry *= scale;
   unit_ = 1 / scale / (standardize ? 1 : centered_.centering().factors.front());
-  basis_ = (scale * Form{std::move(axes)}).matrix;
-  scatter_ = scale * scale * Form::diagonal(sums);
 }
 
 Features::Features(const Data& data, const Features& basis, Labels labels)
@@ -48,6 +59,13 @@ Form Features::edge_form(const Graph& graph) const {
   return eigenweave::edge_form(scores(), graph, scores(), *job_).tied();
 }
 
+Form Features::misfit_form(const Sparse& weights) const {
+  Array<double> misfit(rows(), cols());
+  multiply(weights, scores(), misfit, *job_);
+  kernels::add_scaled(-1, scores().data, misfit.values().data(), rows() * cols());
+  return {gram(misfit, *job_)};
+}
+
 std::vector<double> Features::class_sizes() const {
   if (labels_.empty()) refuse(job_->report().method, " needs labels; give a class for each row");
   std::vector<double> sizes(labels_.classes(), 0);
@@ -71,15 +89,27 @@ Form Features::between_class_scatter() const {
 }
 
 std::vector<double> Features::deviations(ConstView directions) const {
-  std::vector<double> values = scatter().values_at(directions, directions, *job_);
+  std::vector<double> values;
+  if (scatter_ || 4 * directions.cols > cols()) {
+    values = scatter().values_at(directions, directions, *job_);
+  } else {
+    const Array<double> coordinates = centered_.times(product(basis_, directions, *job_), *job_);
+    values = detail::column_dots(coordinates, coordinates, *job_);
+  }
   for (double& value : values) value = std::sqrt(std::max(0.0, value) / static_cast<double>(rows()));
   return values;
 }
 
-std::vector<double> Features::norms(ConstView directions) const {
-  std::vector<double> values = Form::identity(cols()).values_at(directions, directions, *job_);
-  for (double& value : values) value = std::sqrt(value) / unit_;
-  return values;
+void Features::normalize(View<double> directions, Scaling scaling) const {
+  std::vector<double> sizes;
+  if (scaling == Scaling::unit_norm) {
+    sizes = Form::identity(cols()).values_at(directions, directions, *job_);
+    for (double& size : sizes) size = std::sqrt(size) / unit_;
+  } else {
+    sizes = deviations(directions);
+  }
+  for (double& size : sizes) size = 1 / size;
+  scale_columns(directions, sizes);
 }
 
 AffineMap Features::map(ConstView directions) const {

@@ -1,7 +1,7 @@
 #include <cmath>
 
 #include <eigenweave/core/dense_algebra.hpp>
-#include <eigenweave/core/random.hpp>
+#include <eigenweave/core/rows.hpp>
 
 #include "model/diagnosis.hpp"
 #include "model/prepared_views.hpp"
@@ -25,37 +25,36 @@ void check_shapes(const Directions& directions, const TwoViews& views) {
 
 // The correlation of the two views' coordinates over the edges of a graph. It is zero for a direction that lives in one
 // view only; such directions and the mirror images [a; -b] fill the rest of the spectrum.
-std::vector<double> agreements(const Directions& directions, const TwoViews& views, const JointForm& edges) {
+std::vector<double> agreements(const Directions& directions, const TwoViews& views, bool by_class) {
   const Job& job = views.job();
   const auto& [values, a, b] = directions;
-  std::vector<double> result = edges.cross.values_at(a, b, job);
-  const std::vector<double> query_squares = edges.query.values_at(a, a, job);
-  const std::vector<double> reference_squares = edges.reference.values_at(b, b, job);
   const std::vector<double> query_spreads = views.query().deviations(a);
   const std::vector<double> reference_spreads = views.reference().deviations(b);
+  std::vector<double> result = (by_class ? views.same_class().cross : views.cross_of_matches()).values_at(a, b, job);
+  std::vector<double> query_squares;
+  std::vector<double> reference_squares;
+  if (by_class) {
+    query_squares = views.same_class().query.values_at(a, a, job);
+    reference_squares = views.same_class().reference.values_at(b, b, job);
+  }
   for (std::size_t k = 0; k < result.size(); ++k) {
     const auto [less, more] = std::minmax(query_spreads[k], reference_spreads[k]);
-    const double squares = query_squares[k] * reference_squares[k];
-    result[k] = less > negligible * more && squares > 0 ? result[k] / std::sqrt(squares) : 0;
+    const double most = by_class ? std::sqrt(query_squares[k] * reference_squares[k])
+                                 : static_cast<double>(views.query().rows()) * less * more;
+    result[k] = less > negligible * more && most > 0 ? result[k] / most : 0;
   }
   return result;
 }
 
 void sign_together(Directions& directions) {
-  Array<double> stacked(directions.query.rows() + directions.reference.rows(), directions.query.cols());
-  copy(directions.query.view(), stacked.view().middle_rows(0, directions.query.rows()));
-  copy(directions.reference.view(), stacked.view().middle_rows(directions.query.rows(), directions.reference.rows()));
-  const std::vector<double> signs = column_signs(stacked);
+  const std::vector<double> signs = column_signs(stack_rows(directions.query, directions.reference));
   scale_columns(directions.query, signs);
   scale_columns(directions.reference, signs);
 }
 
 void rescale(Array<double>& directions, const Features& view, Scaling scaling, std::span<const double> agreement) {
-  std::vector<double> factors = scaling == Scaling::unit_norm ? view.norms(directions) : view.deviations(directions);
-  for (std::size_t k = 0; k < factors.size(); ++k) {
-    factors[k] = (scaling == Scaling::correlation ? agreement[k] : 1) / factors[k];
-  }
-  scale_columns(directions, factors);
+  view.normalize(directions, scaling);
+  if (scaling == Scaling::correlation) scale_columns(directions, agreement);
 }
 
 }  // namespace
@@ -67,8 +66,7 @@ void finish_directions(Directions& directions, const TwoViews& views, const Cros
   std::vector<double> agreement;
   const bool judged = problem.traits.basis == Basis::own;
   if (judged) {
-    agreement =
-        agreements(directions, views, problem.traits.needs == Needs::labels ? views.same_class() : views.matches());
+    agreement = agreements(directions, views, problem.traits.needs == Needs::labels || !views.paired());
     std::erase_if(kept, [&](Vertex k) { return !(agreement[k] > negligible); });
   }
   if (kept.empty()) refuse("the views share no direction; check that their rows or labels correspond");

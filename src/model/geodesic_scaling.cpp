@@ -1,15 +1,16 @@
 #include <cmath>
 #include <numeric>
 
-#include <eigenweave/core/random.hpp>
+#include <eigenweave/core/rows.hpp>
 #include <eigenweave/graph/geodesics.hpp>
 #include <eigenweave/graph/pieces.hpp>
+#include <eigenweave/model/landmarks.hpp>
 
+#include "core/magnitude.hpp"
 #include "kernels/elementwise.hpp"
 #include "model/extensions.hpp"
 #include "model/residual_variance.hpp"
 #include "model/scaling.hpp"
-#include "neighbors/dense_rows.hpp"
 
 namespace eigenweave {
 namespace {

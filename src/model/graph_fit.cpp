@@ -173,14 +173,14 @@ void diagnose_pieces(std::span<const PieceEmbedding> pieces, Job& job) {
 
 Fitted fit_on_graph(const GraphPlan& plan, const Input& input, Job& job) {
   job.stage("input");
-  const Samples all(input, job);
+  const Samples all = plan.standardize ? Samples::standardized(input, job) : Samples(input, job);
   detail::check_dimensions(plan.dimensions, all.rows());
   check_meaning(plan, all, job.report().method);
   AnyEdgeRule edges = checked_edges(plan, all.rows(), job);
   detail::Addresses addresses;
   const Samples samples = distinct_rows(all, addresses.distinct_of_row, job);
   plan.check(samples);
-  detail::diagnose_input(input, job);
+  detail::diagnose_input(input, plan.standardize, job);
 
   const std::vector<std::string> notes_on_input = job.report().notes;
   std::vector<PieceEmbedding> pieces = embed_graph(plan, samples, edges, addresses, job);

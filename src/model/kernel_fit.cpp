@@ -5,14 +5,15 @@
 
 #include <eigenweave/core/dense_algebra.hpp>
 #include <eigenweave/core/random.hpp>
+#include <eigenweave/graph/builders.hpp>
 #include <eigenweave/model/projection.hpp>
 
+#include "core/magnitude.hpp"
 #include "kernels/elementwise.hpp"
 #include "kernels/products.hpp"
 #include "model/diagnosis.hpp"
 #include "model/mappings.hpp"
 #include "model/scaling.hpp"
-#include "neighbors/dense_rows.hpp"
 #include "neighbors/space.hpp"
 
 namespace eigenweave {
@@ -37,7 +38,7 @@ class KernelMapping final : public Mapping {
     const Samples queries = training_.admit(samples, job);
     job.stage("transform");
     Array<double> coordinates(queries.rows(), triangulation_.weights.cols());
-    job.tracked_for(queries.rows(), 192, [&](Range range) {
+    job.tracked_for(queries.rows(), 384, [&](Range range) {
       const Samples batch = queries.select(rows_of(range), job);
       Array<double> distances(range.size(), anchors_.rows());
       anchors_.distances_from(batch, distances, job);
@@ -103,23 +104,27 @@ Scaling scale_all_pairs(const Samples& samples, const DistanceKernel& wanted, do
   const Index size = samples.rows();
   UpperStrips<double> table(size);
   // Several strips are measured together, which makes the products behind the distances efficient.
-  constexpr Index side = 4 * strip_width;
+  constexpr Index side = 2 * strip_width;
+  constexpr Index tile_height = 8 * side;
   const Index blocks = groups_of(side, size);
   std::vector<double> squares(blocks, 0);
   job.tracked_for(blocks, 1, [&](Range range) {
     const Index left = (blocks - 1 - range.begin) * side;
-    Array<double> block(side, std::min(side, size - left));
-    for (Index top = 0; top <= left; top += side) {
+    const Index end = std::min(left + side, size);
+    Array<double> block(std::min(tile_height, end), end - left);
+    for (Index top = 0; top < end; top += tile_height) {
       job.poll();
-      const View<double> tile = block.view().middle_rows(0, std::min(side, size - top));
+      const View<double> tile = block.view().middle_rows(0, std::min(tile_height, end - top));
       samples.space().measure_block(samples.space(), top, left, tile, job);
       for (Index first = 0; first < tile.cols; first += strip_width) {
         const View<double> strip = table.strip((left + first) / strip_width);
         const Index height = std::min(tile.rows, strip.rows - top);
         copy(tile.block(0, first, height, strip.cols), strip.middle_rows(top, height));
       }
-      for (double& distance : block.values().first(tile.rows * tile.cols)) distance *= 1 / unit;
-      squares[range.begin] += (top == left ? 1 : 2) * kernels::dot(tile.data, tile.data, tile.rows * tile.cols);
+      for (Index i = 0; i < tile.rows; ++i) {
+        for (double& distance : tile.row(i)) distance *= 1 / unit;
+        squares[range.begin] += (top + i < left ? 2 : 1) * kernels::dot(&tile(i, 0), &tile(i, 0), tile.cols);
+      }
     }
   });
   const auto root_mean_square = [&] {
@@ -160,9 +165,9 @@ double negative_share(const Samples& samples, double unit, const Job& job) {
   Array<double> products(some.rows(), some.rows());
   some.distances_from(some, products, job);
   Kernel{.unit = unit}.apply(products);
-  detail::center_columns(products);
+  center_columns(products);
   Array<double> centered(products.view().transposed());
-  detail::center_columns(centered);
+  center_columns(centered);
   double negative = 0;
   double all = 0;
   for (const double value : symmetric_eigenvalues(centered)) {
@@ -181,8 +186,10 @@ std::shared_ptr<const Mapping> detail::restore_kernel_mapping(const Archive& arc
   return std::make_shared<KernelMapping>(training, landmarks, Triangulation::restore(archive, anchors, axes), Job());
 }
 
-Fitted fit_on_kernel(const DistanceKernel& kernel, Index dimensions, std::optional<Index> landmarks, const Input& input,
-                     Job& job) {
+Fitted fit_on_kernel(const KernelPlan& plan, const Input& input, Job& job) {
+  const DistanceKernel& kernel = plan.kernel;
+  const Index dimensions = plan.dimensions;
+  std::optional<Index> landmarks = plan.landmarks;
   job.stage("input");
   check_shape(input);
   detail::check_dimensions(dimensions, input.rows());
@@ -190,10 +197,10 @@ Fitted fit_on_kernel(const DistanceKernel& kernel, Index dimensions, std::option
   if (gaussian != nullptr) HeatKernel{gaussian->width}.check();
   const bool euclidean = input.kind == InputKind::features && input.metric == Metric::euclidean;
   if (gaussian == nullptr && euclidean && landmarks.value_or(all_landmarks) >= input.rows()) {
-    return fit_principal_components(input, dimensions, job);
+    return fit_principal_components(input, dimensions, job, plan.standardize);
   }
 
-  const Samples samples(input, job);
+  const Samples samples = plan.standardize ? Samples::standardized(input, job) : Samples(input, job);
   if (!samples.has_all_distances()) {
     refuse(job.report().method, " needs every distance, and the input is a graph of ", name_of(input.kind),
            "; use isomap for a graph of distances, and diffusion or laplacian for affinities");
@@ -201,7 +208,7 @@ Fitted fit_on_kernel(const DistanceKernel& kernel, Index dimensions, std::option
   const bool given = input.kind == InputKind::distances;
   if (given && !landmarks) landmarks = all_landmarks;
   check_landmarks(landmarks, samples.rows(), dimensions, given && gaussian == nullptr ? 0 : sizeof(double), job);
-  detail::diagnose_input(input, job);
+  detail::diagnose_input(input, plan.standardize, job);
 
   job.stage("distances");
   const std::vector<double> from_first = distances_from_row(samples, 0, job);

@@ -1,8 +1,9 @@
-#include <eigenweave/core/random.hpp>
-#include <eigenweave/model/piece.hpp>
+#include <eigenweave/model/landmarks.hpp>
 
+#include <eigenweave/core/random.hpp>
+
+#include "core/magnitude.hpp"
 #include "model/scaling.hpp"
-#include "neighbors/dense_rows.hpp"
 
 namespace eigenweave {
 namespace detail {

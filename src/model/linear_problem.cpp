@@ -3,7 +3,7 @@
 #include <set>
 
 #include <eigenweave/core/dense_algebra.hpp>
-#include <eigenweave/core/random.hpp>
+#include <eigenweave/core/rows.hpp>
 #include <eigenweave/model/projection.hpp>
 
 #include "model/diagnosis.hpp"
@@ -53,10 +53,7 @@ Array<double> solve_quotient(const Features& features, const Quotient& quotient,
   Array<double> directions = select_columns(vectors, kept);
   if (quotient.scaling == Scaling::correlation) scale_columns(directions, job.report().eigenvalues);
   if (quotient.scaling == Scaling::unit_variance || quotient.scaling == Scaling::unit_norm) {
-    std::vector<double> sizes =
-        quotient.scaling == Scaling::unit_norm ? features.norms(directions) : features.deviations(directions);
-    for (double& size : sizes) size = 1 / size;
-    scale_columns(directions, sizes);
+    features.normalize(directions, quotient.scaling);
   }
   return directions;
 }

@@ -59,7 +59,10 @@ Features prepare(const Input& view, std::string_view whose, const CrossViewProbl
   std::optional<bool> asked = problem.standardize;
   if (!asked && energy == 1 && !problem.views.kernel) asked = problem.traits.standardize_at_full_energy;
   const bool standardize = should_standardize(view, moments, asked, whose, job);
-  if (!problem.views.kernel) return {view, moments, standardize, energy, job};
+  const bool keeps_columns =
+      energy == 1 && problem.traits.takes_any_axes && !problem.shares_axes() && view.data.cols() < view.rows();
+  if (!problem.views.kernel)
+    return {view, moments, standardize, keeps_columns ? std::nullopt : std::optional(energy), job};
 
   job.stage("kernel features");
   LandmarkKernel kernel = LandmarkKernel::choose(view.data, moments, Centering::of(moments, standardize),

@@ -5,7 +5,10 @@
 #include <optional>
 
 #include <eigenweave/core/dense_algebra.hpp>
-#include <eigenweave/solve/eigensolver.hpp>
+#include <eigenweave/core/random.hpp>
+
+#include "core/magnitude.hpp"
+#include "solve/strategies.hpp"
 
 namespace eigenweave {
 namespace {
@@ -16,12 +19,38 @@ constexpr double rounding_share = 1e-13;
 
 bool is_tall(const Centered& matrix) { return matrix.cols() <= matrix.rows(); }
 
-// An iteration reads the data some tens of times, which beats forming the products only when they are many.
+// The variance along the last wanted axis over that along the last of a block, which sets an iteration's pace. The
+// axes come from one sample of rows and the variances from another, so that neither noise nor outliers feign a gap.
+double estimated_gap(const Centered& matrix, Index count, Index width, const Job& job) {
+  const Index half = 8 * width;
+  Array<double> sample(2 * half, matrix.cols());
+  const std::vector<Vertex> rows = Random(job.seed()).sample(matrix.rows(), sample.rows());
+  for (Index i = 0; i < sample.rows(); ++i) matrix.read(rows[i], 0, sample.view().middle_rows(i % 2 * half + i / 2, 1));
+  const ConstView fitted = sample.view().middle_rows(0, half);
+  const Eigenpairs pairs = detail::decompose_from(End::largest, gram(fitted.transposed(), job));
+  const Array<double> axes = product(fitted.transposed(), pairs.vectors.view().middle_cols(0, width), job);
+  const Array<double> scores = product(sample.view().middle_rows(half, half), axes, job);
+  std::vector<double> variances = detail::column_dots(scores, scores, job);
+  // Few rows add a floor of sampling noise to every eigenvalue.
+  const double floor = std::reduce(pairs.values.begin(), pairs.values.end()) / static_cast<double>(matrix.rows());
+  for (Index k = 0; k < width; ++k) variances[k] = floor + (pairs.values[k] > 0 ? variances[k] / pairs.values[k] : 0);
+  std::ranges::sort(variances, std::greater{});
+  return variances[count - 1] / variances.back();
+}
+
+// An iteration reads the data once a step. That beats forming the products if they are many, or the steps few.
 bool prefers_iteration(const Centered& matrix, Index count, const Job& job) {
   const Index size = std::min(matrix.rows(), matrix.cols());
   if (size < 10 * count) return false;
-  return size > (matrix.is_sparse() ? 300 : largest_dense_gram) ||
-         !job.fits_in_memory(32.0 * static_cast<double>(size * size));
+  if (size > (matrix.is_sparse() ? 300 : largest_dense_gram) ||
+      !job.fits_in_memory(32.0 * static_cast<double>(size * size)))
+    return true;
+  const Index width = detail::block_width(count);
+  const double affordable_steps = static_cast<double>(size) / static_cast<double>(4 * width + 20);
+  if (affordable_steps < 6 || matrix.rows() < 16 * width) return false;
+  // Each step of Lanczos gains this many of the 21 natural digits that are needed.
+  const double gain = std::acosh(2 * estimated_gap(matrix, count, width, job) - 1);
+  return 2 + 21 / gain < affordable_steps;
 }
 
 // Eigenpairs of the smaller of the two Gram matrices, descending.
@@ -30,8 +59,8 @@ Eigenpairs gram_eigenpairs(const Centered& matrix, std::optional<Index> count, J
   const Wanted wanted{.count = std::min(size, count.value_or(size)), .end = End::largest};
   if (prefers_iteration(matrix, wanted.count, job)) {
     const auto apply = [&](ConstView in, View<double> out) {
-      const Array<double> image = is_tall(matrix) ? matrix.transposed_times(matrix.times(in, job), job)
-                                                  : matrix.times(matrix.transposed_times(in, job), job);
+      const Array<double> image =
+          is_tall(matrix) ? matrix.column_products_times(in, job) : matrix.row_products_times(in, job);
       copy(image.view(), out);
     };
     return solve(Operator{.size = size, .apply = apply, .prefers_blocks = !matrix.is_sparse()}, wanted, job);
@@ -40,14 +69,7 @@ Eigenpairs gram_eigenpairs(const Centered& matrix, std::optional<Index> count, J
                      "principal component analysis", "reduce the columns first, with pca and a few dimensions");
   const Array<double> products = is_tall(matrix) ? matrix.column_products(job) : matrix.row_products(job);
   if (count) return solve(DensePencil{.a = products}, wanted, job);
-  Spectrum spectrum = decompose_symmetric(products);
-  std::reverse(spectrum.values.begin(), spectrum.values.end());
-  for (Index i = 0; i < size; ++i) std::reverse(spectrum.vectors.row(i).begin(), spectrum.vectors.row(i).end());
-  return {std::move(spectrum.values), std::move(spectrum.vectors)};
-}
-
-void drop_below(double share, std::vector<double>& values) {
-  std::erase_if(values, [floor = share * values.front()](double value) { return value <= floor; });
+  return detail::decompose_from(End::largest, products);
 }
 
 // One axis for each value that is left.
@@ -89,7 +111,7 @@ bool extend(PrincipalAxes& found, const Centered& matrix, std::span<const double
 PrincipalAxes axes_holding(const Centered& matrix, double energy, Job& job) {
   Eigenpairs pairs = gram_eigenpairs(matrix, {}, job);
   std::vector<double>& values = pairs.values;
-  drop_below(reliable_share, values);
+  detail::drop_below(reliable_share, values);
   if (energy < 1) {
     const double wanted = energy * std::accumulate(values.begin(), values.end(), 0.0);
     std::size_t kept = 0;
@@ -103,7 +125,7 @@ PrincipalAxes leading_axes(const Centered& matrix, std::span<const double> varia
   Eigenpairs pairs = gram_eigenpairs(matrix, count, job);
   const Index possible = std::min(std::ssize(pairs.values), matrix.rows() - 1);
   const bool may_extend = matrix.cols() <= largest_dense_gram && !matrix.is_sparse();
-  drop_below(may_extend ? reliable_share : rounding_share, pairs.values);
+  detail::drop_below(may_extend ? reliable_share : rounding_share, pairs.values);
   PrincipalAxes found = axes_of(matrix, std::move(pairs), job);
   for (bool more = may_extend; more && found.axes.cols() < possible;) {
     job.report().solver.eigengap.reset();

@@ -8,8 +8,8 @@
 #include <eigenweave/model/principal_axes.hpp>
 #include <eigenweave/neighbors/finder.hpp>
 
+#include "core/magnitude.hpp"
 #include "kernels/products.hpp"
-
 #include "model/diagnosis.hpp"
 
 namespace eigenweave {
@@ -28,13 +28,11 @@ class Projection final : public Mapping {
  public:
   Projection(AffineMap map, Dense<double> embedding) : map_(std::move(map)), embedding_(std::move(embedding)) {}
 
-  Array<double> transform(const Input& samples, Job& job) const override {
-    check_new_features(samples, map_.matrix.rows(), job);
-    return map_(samples.data, job);
-  }
+  Array<double> transform(const Input& samples, Job& job) const override { return map_(samples, job); }
 
   std::vector<double> distance_to_training(const Input& samples, Job& job) const override {
-    check_new_features(samples, map_.matrix.rows(), job);
+    map_.check(samples);
+    check_finite(samples, job);
     const std::vector<double>& factors = map_.centering.factors;
     double scale = *std::max_element(factors.begin(), factors.end());
     for (const double factor : factors) scale = factor > 0 ? std::min(scale, factor) : scale;
@@ -42,7 +40,7 @@ class Projection final : public Mapping {
 
     // With weights U S V', the span is U, in which a training row lies at its embedding times V / S.
     auto [span, values, to_span] = decompose_singular(map_.weights());
-    std::erase_if(values, [floor = rounding_floor * values.front()](double value) { return value <= floor; });
+    detail::drop_below(rounding_floor, values);
     const Index rank = std::ssize(values);
     for (double& value : values) value = scale / value;
     scale_columns(to_span.view().middle_cols(0, rank), values);
@@ -83,7 +81,7 @@ void check_linear_dimensions(const Input& input, Index dimensions) {
 Fitted finish_projection(const Data& features, AffineMap map, Index dimensions, Job& job) {
   job.stage("projection");
   if (map.matrix.cols() < dimensions) map.matrix = with_zero_columns(map.matrix, dimensions);
-  Array<double> embedding = map(features, job);
+  Array<double> embedding = map({.data = features}, job);
   const std::vector<double> signs = column_signs(embedding);
   scale_columns(embedding, signs);
   scale_columns(map.matrix, signs);
@@ -100,9 +98,7 @@ Fitted fit_principal_components(const Input& input, Index dimensions, Job& job, 
   const Centering centering = Centering::of(moments, standardize);
   detail::note_unused_labels(input, job);
   if (!standardize) detail::note_dominant_columns(input, dominant_columns(moments), job);
-  std::vector<double> variances(input.data.cols());
-  for (Index j = 0; j < input.data.cols(); ++j)
-    variances[j] = std::pow(moments.deviations[j] * centering.factors[j], 2);
+  const std::vector<double> variances = centering.variances(moments);
   auto [axes, sums] = leading_axes(Centered(input.data, centering, job), variances, dimensions, job);
 
   const double total = std::accumulate(variances.begin(), variances.end(), 0.0);

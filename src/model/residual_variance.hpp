@@ -5,6 +5,8 @@
 
 #include <eigenweave/core/array.hpp>
 
+#include "evaluate/pair_sums.hpp"
+
 namespace eigenweave::detail {
 
 /// Sums for 1 - r^2 between given distances and embedded ones, for the first 1, 2, ... axes.
@@ -21,16 +23,8 @@ class ResidualVariance {
   std::vector<double> by_dimension() const;
 
  private:
-  struct Sums {
-    double plain = 0;
-    double squares = 0;
-    double with_given = 0;
-  };
-
   Array<double> axes_;  // One a row, scaled to size near 1.
-  double pairs_ = 0;
-  Sums given_;
-  std::vector<Sums> embedded_;
+  std::vector<PairSums> sums_;
 };
 
 }  // namespace eigenweave::detail

@@ -6,6 +6,7 @@
 #include <eigenweave/core/dense_algebra.hpp>
 #include <eigenweave/solve/eigensolver.hpp>
 
+#include "core/parts.hpp"
 #include "kernels/elementwise.hpp"
 #include "kernels/products.hpp"
 
@@ -13,7 +14,7 @@ namespace eigenweave::detail {
 namespace {
 
 constexpr Index tile_height = 384;
-constexpr Index parts = 8;  // Of the product, each with its own sums, so that no thread count changes a bit.
+constexpr Index parts = 8;
 
 // out += the strip's tiles and their mirror images, times `in`.
 void multiply_strip(TileReader read, Index left, ConstView in, View<double> out, double* buffer) {
@@ -31,32 +32,16 @@ void multiply_strip(TileReader read, Index left, ConstView in, View<double> out,
 
 Array<double> multiply_symmetric(TileReader read, ConstView in, const Job& job) {
   const Index strips = groups_of(strip_width, in.rows);
-  std::vector<Array<double>> sums(std::min(parts, strips));
-  job.parallel_for(std::ssize(sums), 1, [&](Range range) {
-    Array<double> sum(in.rows, in.cols, 0);
+  return sum_of_parts(std::min(parts, strips), 1, in.rows, in.cols, job, [&](Range range, View<double> sum) {
     Buffer<double> buffer((tile_height + strip_padding) * strip_width);
     for (Index strip = range.begin; strip < strips; strip += parts) {
       job.poll();
       multiply_strip(read, strip * strip_width, in, sum, buffer.data());
     }
-    sums[range.begin] = std::move(sum);
   });
-  for (const Array<double>& sum : std::span(sums).subspan(1)) {
-    kernels::add_scaled(1, sum.values().data(), sums[0].values().data(), in.rows * in.cols);
-  }
-  return std::move(sums[0]);
 }
 
 }  // namespace
-
-std::vector<double> center_columns(View<double> matrix) {
-  std::vector<double> means(matrix.cols, 0);
-  for (Index i = 0; i < matrix.rows; ++i) std::ranges::transform(matrix.row(i), means, means.begin(), std::plus{});
-  for (double& mean : means) mean /= static_cast<double>(matrix.rows);
-  for (Index i = 0; i < matrix.rows; ++i)
-    std::ranges::transform(matrix.row(i), means, matrix.row(i).begin(), std::minus{});
-  return means;
-}
 
 void Kernel::apply(View<double> distances) const {
   if (!distances.has_contiguous_rows()) distances = distances.transposed();

@@ -39,9 +39,6 @@ struct Scaling {
   Triangulation triangulation;
 };
 
-/// Returns the means that it subtracted. Needs contiguous rows.
-std::vector<double> center_columns(View<double> matrix);
-
 /// Keeps a tile's lines from sharing cache sets.
 constexpr Index strip_padding = 8;
 

@@ -18,6 +18,7 @@ struct Contender {
   const CrossViewProblem* problem;
   std::vector<double> hits = {};  // For each held-out probe, in the same order for all contenders.
   std::string failure = {};
+  bool suits_views = false;
 
   double rate() const { return std::accumulate(hits.begin(), hits.end(), 0.0) / static_cast<double>(hits.size()); }
 };
@@ -83,6 +84,7 @@ FittedViews fit_best(const Input& query, const Input& reference, std::span<const
   for (const CrossViewProblem& problem : candidates) {
     Contender& contender = contenders.emplace_back(Contender{&problem});
     attempt(contender, [&] { views.check_for(problem); });
+    contender.suits_views = contender.failure.empty();
   }
 
   const detail::Folds folds(views, validation, job);
@@ -91,6 +93,10 @@ FittedViews fit_best(const Input& query, const Input& reference, std::span<const
     const detail::Fold fold = folds.fold(k, job);
     run_fold(fold, contenders, job);
     groups.insert(groups.end(), fold.group_of_probe.begin(), fold.group_of_probe.end());
+  }
+  for (const Contender& contender : contenders) {
+    if (!contender.suits_views || contender.failure.empty()) continue;
+    job.note(text("the candidate ", describe(*contender.problem), " was left out: ", contender.failure));
   }
   const std::string first_failure = contenders.front().failure;
   std::erase_if(contenders, [](const Contender& contender) { return !contender.failure.empty(); });

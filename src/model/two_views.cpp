@@ -39,12 +39,6 @@ const Features& TwoViews::pooled() const {
   return *pooled_;
 }
 
-Index TwoViews::shared_classes() const {
-  const std::vector<double> sizes = query_.class_sizes();
-  return std::inner_product(sizes.begin(), sizes.end(), reference_.class_sizes().begin(), Index{0}, std::plus(),
-                            [](double a, double b) { return a * b > 0 ? 1 : 0; });
-}
-
 double TwoViews::same_class_edges() const {
   const std::vector<double> sizes = query_.class_sizes();
   return std::inner_product(sizes.begin(), sizes.end(), reference_.class_sizes().begin(), 0.0);
@@ -56,8 +50,14 @@ double TwoViews::other_class_edges() const {
 
 const JointForm& TwoViews::pairs() const {
   if (!paired_) refuse(job().report().method, " uses pairs, and the views are not paired");
-  if (!pairs_) pairs_ = {query_.scatter(), reference_.scatter(), query_.scatter_with(reference_)};
+  if (!pairs_) pairs_ = {query_.scatter(), reference_.scatter(), cross_of_matches()};
   return *pairs_;
+}
+
+const Form& TwoViews::cross_of_matches() const {
+  if (!paired_) return same_class().cross;
+  if (!cross_of_pairs_) cross_of_pairs_ = query_.scatter_with(reference_);
+  return *cross_of_pairs_;
 }
 
 const JointForm& TwoViews::same_class() const {

@@ -1,6 +1,7 @@
 #include <eigenweave/model/view_map.hpp>
 
 #include <cmath>
+#include <numeric>
 
 #include <eigenweave/core/dense_algebra.hpp>
 #include <eigenweave/core/random.hpp>
@@ -39,8 +40,8 @@ void products_to_kernel(View<double> products, std::span<const double> row_norms
 LandmarkKernel LandmarkKernel::choose(const Data& data, const ColumnMoments& moments, Centering centering, Index count,
                                       const Job& job) {
   if (count < 2) refuse("landmarks is ", count, "; give at least 2");
-  double variance = 0;
-  for (Index j = 0; j < data.cols(); ++j) variance += std::pow(moments.deviations[j] * centering.factors[j], 2);
+  const std::vector<double> variances = centering.variances(moments);
+  const double variance = std::accumulate(variances.begin(), variances.end(), 0.0);
   const auto rows = static_cast<double>(data.rows());
   const double width = std::sqrt(2 * variance * rows / (rows - 1));
   for (double& factor : centering.factors) factor /= width;
@@ -68,14 +69,15 @@ Array<double> LandmarkKernel::root(const Job& job) const {
 }
 
 Array<double> ViewMap::operator()(const Input& samples, const Job& job) const {
-  check_new_features(samples, input_columns(), job);
-  if (!kernel) return linear(samples.data, job);
+  if (!kernel) return linear(samples, job);
+  kernel->landmarks.check(samples);
+  check_finite(samples, job);
   Array<double> mapped(samples.rows(), linear.matrix.cols());
   const std::vector<Vertex> rows = all_rows(samples.rows());
   for (Index top = 0; top < samples.rows(); top += rows_at_a_time) {
     const Index height = std::min(rows_at_a_time, samples.rows() - top);
     const Data part = samples.data.select(std::span(rows).subspan(top, height), job);
-    copy(linear((*kernel)(part, job), job).view(), mapped.view().middle_rows(top, height));
+    copy(linear({.data = (*kernel)(part, job)}, job).view(), mapped.view().middle_rows(top, height));
   }
   return mapped;
 }

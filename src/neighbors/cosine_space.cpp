@@ -1,32 +1,21 @@
 #include <eigenweave/core/error.hpp>
 
-#include "neighbors/dense_rows.hpp"
+#include "core/magnitude.hpp"
 #include "neighbors/space.hpp"
 
 namespace eigenweave::detail {
 namespace {
 
-// Dividing by the largest entry first keeps the squares in range, and makes most multiples of a row equal to the bit.
-void normalize(std::span<double> row, Index number) {
-  double largest = 0;
-  for (const double value : row) largest = std::max(largest, std::abs(value));
-  if (largest == 0) {
-    refuse("row ", number + 1,
-           " (counting from 1) is all zeros, so it has no cosine distance; remove it or use another metric");
-  }
-  double squared = 0;
-  for (double& value : row) {
-    value /= largest;
-    squared += value * value;
-  }
-  const double scale = 1 / std::sqrt(squared);
-  for (double& value : row) value *= scale;
+void normalize_row(std::span<double> row, Index number) {
+  if (normalize(row) > 0) return;
+  refuse("row ", number + 1,
+         " (counting from 1) is all zeros, so it has no cosine distance; remove it or use another metric");
 }
 
 Data unit_rows(const Data& features, const Job& job) {
   if (features.sparse() != nullptr) {
     Sparse rows = *features.sparse();
-    for (Index i = 0; i < rows.rows(); ++i) normalize(rows.values_of(i), i);
+    for (Index i = 0; i < rows.rows(); ++i) normalize_row(rows.values_of(i), i);
     return rows;
   }
   job.require_memory(sizeof(double) * static_cast<double>(features.rows() * features.cols()), "normalising the rows",
@@ -34,7 +23,7 @@ Data unit_rows(const Data& features, const Job& job) {
   Array<double> rows(features.rows(), features.cols());
   job.parallel_for(rows.rows(), 16 * grain_for(rows.cols()), [&](Range range) {
     features.read_rows(range.begin, rows.view().middle_rows(range.begin, range.size()));
-    for (Index i = range.begin; i < range.end; ++i) normalize(rows.row(i), i);
+    for (Index i = range.begin; i < range.end; ++i) normalize_row(rows.row(i), i);
   });
   return rows;
 }

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <algorithm>
-#include <cmath>
-
 #include <eigenweave/core/input.hpp>
 
 #include "kernels/distances.hpp"
@@ -22,15 +19,10 @@ inline double dense_distance(Metric metric, const Data& left, Index i, const Dat
 /// out(i, j) is the distance from row first_left + i of `left` to row first_right + j of `right`, right to about 12
 /// digits. `out` has contiguous rows.
 void measure_dense_block(Metric metric, const Data& left, Index first_left, const Data& right, Index first_right,
-                         View<double> out, const Job& job);
+                         View<double> out);
 
 /// A positive multiple of the inner products of some rows' offsets from a query.
 void dense_offset_gram(const Data& queries, Index query, const Data& rows, std::span<const Vertex> near,
                        View<double> out);
-
-/// The power of two that brings `magnitude` near 1. Scaling by it is exact.
-inline double normalizing_factor(double magnitude) {
-  return magnitude > 0 ? std::ldexp(1.0, std::clamp(-std::ilogb(magnitude), -1020, 1020)) : 1;
-}
 
 }  // namespace eigenweave::detail

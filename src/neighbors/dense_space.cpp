@@ -65,8 +65,8 @@ class DenseSpace final : public Space {
   }
 
   void measure_block(const Space& queries, Index first_query, Index first_row, View<double> out,
-                     const Job& job) const override {
-    measure_dense_block(metric_, same_class(*this, queries).features_, first_query, features_, first_row, out, job);
+                     const Job& /*job*/) const override {
+    measure_dense_block(metric_, same_class(*this, queries).features_, first_query, features_, first_row, out);
   }
 
   Neighbors search(const Space& queries, const Request& request, Job& job) const override {

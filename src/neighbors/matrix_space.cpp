@@ -2,7 +2,7 @@
 #include <mutex>
 
 #include <eigenweave/core/error.hpp>
-#include <eigenweave/core/random.hpp>
+#include <eigenweave/core/rows.hpp>
 
 #include "neighbors/space.hpp"
 

@@ -7,7 +7,8 @@
 #include <eigenweave/core/dense_algebra.hpp>
 #include <eigenweave/core/random.hpp>
 
-#include "neighbors/dense_rows.hpp"
+#include "core/magnitude.hpp"
+#include "kernels/distances.hpp"
 
 namespace eigenweave::detail {
 namespace {
@@ -15,9 +16,8 @@ namespace {
 using kernels::panel_points;
 
 constexpr Index rows_for_center = 64;
-constexpr Index rows_for_axes = 1536;
-constexpr Index fewest_rows_for_axes = 3000;
-constexpr Index most_axes = 128;
+constexpr Index fewest_rows_for_axes = 600;
+constexpr Index rows_for_an_axis = 8;  // Of the sample.
 constexpr Index first_stage = 16;
 constexpr Index leading_width = 32;
 constexpr Index most_blocks = 4096;
@@ -26,8 +26,8 @@ constexpr float huge = 1e30F;
 constexpr double box = 1e10;
 
 // Two rounds of subspace iteration. The axes must be orthonormal, but need only be roughly principal.
-Array<float> leading_axes(ConstView sample, const Job& job) {
-  Array<double> axes(sample.cols, std::min(sample.cols, most_axes));
+Array<float> leading_axes(ConstView sample, Index count, const Job& job) {
+  Array<double> axes(sample.cols, std::min(sample.cols, count));
   Random random(0);
   for (double& entry : axes.values()) entry = random.uniform() - 0.5;
   std::vector<double> variances;
@@ -123,7 +123,10 @@ void pack_panel(View<const float> points, const Frame& frame, float* panel) {
 Frame::Frame(const Data& features, const Job& job)
     : center(features.cols(), 0), rounding(static_cast<float>(features.cols() + 32) * 0x1p-23F) {
   const bool seeks_axes = features.rows() >= fewest_rows_for_axes && features.cols() > first_stage;
-  const std::vector<Vertex> rows = Random(0).sample(features.rows(), seeks_axes ? rows_for_axes : rows_for_center);
+  // More axes rule out more pairs, whose number grows faster than the cost of the axes.
+  const Index count = first_stage * std::clamp<Index>(features.rows() / 600, 2, 8);
+  const std::vector<Vertex> rows =
+      Random(0).sample(features.rows(), seeks_axes ? rows_for_an_axis * count : rows_for_center);
   Array<double> sample(std::ssize(rows), features.cols());
   for (Index i = 0; i < sample.rows(); ++i) {
     features.read_rows(rows[i], sample.view().middle_rows(i, 1));
@@ -135,7 +138,7 @@ Frame::Frame(const Data& features, const Job& job)
   }
   factor = normalizing_factor(largest);
   for (double& entry : sample.values()) entry *= factor;
-  if (seeks_axes) axes = leading_axes(sample, job);
+  if (seeks_axes) axes = leading_axes(sample, count, job);
   for (Index done = 0; done < axes.cols(); done += stage_widths.back()) {
     stage_widths.push_back(std::min(std::max(done, first_stage), axes.cols() - done));
   }
@@ -167,7 +170,7 @@ void Frame::place(const Data& features, std::span<const Vertex> rows, View<float
 
 PackedPoints::PackedPoints(const Data& features, const Frame& frame, const Job& job)
     : order(all_rows(features.rows())),
-      block_points(256 * groups_of(256 * most_blocks, features.rows())),
+      block_points(features.rows() < 4096 ? 128 : 256 * groups_of(256 * most_blocks, features.rows())),
       panel_size(kernels::lines_of_panel(frame.stage_widths) * panel_points) {
   const Index count = features.rows();
   const Index floats = count * (panel_size / panel_points + leading_width);

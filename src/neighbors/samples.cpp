@@ -1,5 +1,6 @@
 #include <eigenweave/neighbors/samples.hpp>
 
+#include <eigenweave/core/columns.hpp>
 #include <eigenweave/core/error.hpp>
 
 #include "neighbors/space.hpp"
@@ -46,6 +47,17 @@ detail::SpacePtr make_space(const Input& input, const Job& job) {
 
 Samples::Samples(const Input& input, const Job& job) : space_(make_space(input, job)) {}
 
+Samples Samples::standardized(const Input& input, const Job& job) {
+  if (input.kind != InputKind::features || (input.metric != Metric::euclidean && input.metric != Metric::manhattan)) {
+    refuse("standardize applies to features under the euclidean or manhattan metric; leave it out");
+  }
+  check_shape(input);
+  check_finite(input, job);
+  const auto factors =
+      std::make_shared<const std::vector<double>>(Centering::standardizing(column_moments(input.data, job)).factors);
+  return Samples(detail::make_feature_space(input.data.scaled(*factors, job), input.metric, job), factors);
+}
+
 Index Samples::rows() const { return space_->rows(); }
 InputKind Samples::kind() const { return space_->kind(); }
 Metric Samples::metric() const { return space_->metric(); }
@@ -63,11 +75,15 @@ Samples Samples::admit(const Input& queries, const Job& job) const {
   }
   Input alike = queries;
   alike.kind = kind();
+  if (factors_) {
+    check_width(alike, std::ssize(*factors_));
+    alike.data = alike.data.scaled(*factors_, job);
+  }
   return Samples(space_->admit(alike, job));
 }
 
 Samples Samples::select(std::span<const Vertex> rows, const Job& job) const {
-  return Samples(space_->select(rows, job));
+  return Samples(space_->select(rows, job), factors_);
 }
 
 std::vector<Vertex> Samples::first_copies(const Job& job) const { return space_->first_copies(job); }
@@ -79,8 +95,8 @@ void Samples::distances_from(const Samples& queries, View<double> out, const Job
     copy(by_row.view(), out);
     return;
   }
-  constexpr Index tile_rows = 192;
-  constexpr Index tile_cols = 256;
+  constexpr Index tile_rows = 512;
+  constexpr Index tile_cols = 128;
   const Index across = groups_of(tile_cols, out.cols);
   job.parallel_for(groups_of(tile_rows, out.rows) * across, 1, [&](Range range) {
     const Index top = range.begin / across * tile_rows;
@@ -91,12 +107,26 @@ void Samples::distances_from(const Samples& queries, View<double> out, const Job
   });
 }
 
-Samples Samples::kept(bool with_pairs, const Job& job) const { return Samples(space_->kept(with_pairs, job)); }
+Samples Samples::kept(bool with_pairs, const Job& job) const {
+  return Samples(space_->kept(with_pairs, job), factors_);
+}
 
-void Samples::save(Archive& archive) const { space_->save(archive); }
+void Samples::save(Archive& archive) const {
+  if (!factors_) return space_->save(archive);
+  Archive scaled;
+  space_->save(scaled);
+  archive.put("space", "standardized");
+  archive.put_list("factors", *factors_);
+  archive.put_part("scaled", scaled);
+}
 
 Samples Samples::restore(const Archive& archive) {
   const std::string& space = archive.text("space");
+  if (space == "standardized") {
+    const Archive scaled = archive.part("scaled");
+    const std::vector<double> factors = archive.list<double>("factors", scaled.data("features").cols());
+    return Samples(detail::restore_feature_space(scaled), std::make_shared<const std::vector<double>>(factors));
+  }
   if (space == "cosine") return Samples(detail::restore_cosine_space(archive));
   if (space == "matrix") return Samples(detail::restore_matrix_space(archive));
   if (space == "graph") return Samples(detail::restore_graph_space(archive));

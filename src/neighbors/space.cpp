@@ -84,9 +84,7 @@ void Space::offset_gram(const Space& queries, Index query, std::span<const Verte
 }
 
 void check_new_features(const Input& queries, Index width, const Job& job) {
-  if (queries.data.cols() != width) {
-    refuse("the new samples have ", queries.data.cols(), " columns; the model was fitted on ", width);
-  }
+  check_width(queries, width);
   check_finite(queries, job);
 }
 

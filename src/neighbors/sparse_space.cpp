@@ -1,4 +1,4 @@
-#include "neighbors/dense_rows.hpp"
+#include "core/magnitude.hpp"
 #include "neighbors/space.hpp"
 
 namespace eigenweave::detail {

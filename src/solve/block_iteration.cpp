@@ -7,6 +7,7 @@
 
 #include <eigenweave/core/dense_algebra.hpp>
 
+#include "core/magnitude.hpp"
 #include "kernels/products.hpp"
 #include "solve/strategies.hpp"
 
@@ -76,7 +77,7 @@ class BlockIteration {
         wanted_(wanted),
         preconditioner_(preconditioner),
         job_(job),
-        width_(4 * groups_of(4, std::max<Index>(wanted.count + 2 + wanted.count / 8, preconditioner ? 4 : 8))),
+        width_(block_width(wanted.count, preconditioner.has_value())),
         capacity_(preconditioner ? 3 * width_ : std::max<Index>(96, 5 * width_)) {
     job.require_memory(sizeof(double) * static_cast<double>(matrix.size * (2 * capacity_ + 2 * width_)),
                        "the eigensolver's basis", "ask for fewer dimensions");

@@ -20,14 +20,6 @@ void fill_at_random(View<double> block, std::uint64_t stream, const Job& job) {
   }
 }
 
-double largest_magnitude(ConstView block) {
-  double largest = 0;
-  for (Index i = 0; i < block.rows; ++i) {
-    for (Index j = 0; j < block.cols; ++j) largest = std::max(largest, std::abs(block(i, j)));
-  }
-  return largest;
-}
-
 std::vector<double> column_dots(ConstView left, ConstView right, const Job& job) {
   constexpr Index width = 4;  // Products of narrow strips waste little and run in SIMD.
   std::vector<double> dots;

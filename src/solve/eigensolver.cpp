@@ -6,6 +6,7 @@
 #include <eigenweave/core/dense_algebra.hpp>
 #include <eigenweave/core/error.hpp>
 
+#include "core/magnitude.hpp"
 #include "solve/strategies.hpp"
 
 namespace eigenweave {
@@ -160,11 +161,9 @@ Eigenpairs solve(const DensePencil& pencil, const Wanted& wanted, Job& job) {
   if (generalized) {
     detail::check_symmetric(pencil.b, size, "B");
     detail::require_dense_memory(size, job);
-    factor = Array<double>(pencil.b);
-    bool definite = factor_upper(factor, job);
-    // A pivot at the level of rounding is a zero that happened to come out positive.
-    for (Index i = 0; definite && i < size; ++i) definite = factor(i, i) * factor(i, i) > 1e-14 * pencil.b(i, i);
-    if (!definite) refuse("the pencil's B is not positive definite; add a ridge to it");
+    std::optional<Array<double>> root = definite_factor(pencil.b, job);
+    if (!root) refuse("the pencil's B is not positive definite; add a ridge to it");
+    factor = std::move(*root);
     Array<double> half(pencil.a);
     solve_triangular(factor, Triangle::upper_transposed, half, job);
     reduced = Array<double>(half.view().transposed());

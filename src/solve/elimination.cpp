@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include <eigenweave/core/random.hpp>
+#include <eigenweave/core/rows.hpp>
 
 #include "solve/ordering.hpp"
 

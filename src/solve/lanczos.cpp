@@ -8,6 +8,7 @@
 
 #include <eigenweave/core/error.hpp>
 
+#include "core/magnitude.hpp"
 #include "kernels/products.hpp"
 #include "solve/strategies.hpp"
 
@@ -112,16 +113,6 @@ class Restricted {
     deflate(vector.data());
     normalize(vector);
     return vector;
-  }
-
-  // Returns the length that it had.
-  static double normalize(Buffer<double>& vector) {
-    const double largest = largest_magnitude(as_column(vector));
-    if (largest == 0) return 0;
-    for (double& entry : vector) entry /= largest;
-    const double length = std::sqrt(kernels::dot(vector.data(), vector.data(), std::ssize(vector)));
-    for (double& entry : vector) entry /= length;
-    return largest * length;
   }
 
   Index size_;

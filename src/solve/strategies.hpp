@@ -32,6 +32,11 @@ Attempt try_shift_invert(const Operator& matrix, Product inverse, double shift, 
 /// Block Lanczos; or, given an approximate inverse, LOBPCG for the smallest pairs.
 Attempt try_blocks(const Operator& matrix, const Wanted& wanted, std::optional<Product> preconditioner, const Job& job);
 
+/// How many vectors a block has, if `count` are wanted.
+constexpr Index block_width(Index count, bool preconditioned = false) {
+  return 4 * groups_of(4, std::max<Index>(count + 2 + count / 8, preconditioned ? 4 : 8));
+}
+
 /// Whether the full decomposition is the quickest way, or the only one.
 bool suits_dense(const Operator& matrix, Index count);
 
@@ -43,8 +48,6 @@ Eigenpairs first_that_converges(const Operator& matrix, Wanted wanted, std::span
 void project_out(ConstView basis, View<double> block, const Job& job);
 
 void fill_at_random(View<double> block, std::uint64_t stream, const Job& job);
-
-double largest_magnitude(ConstView block);
 
 /// The dot products of matching columns.
 std::vector<double> column_dots(ConstView left, ConstView right, const Job& job);

@@ -48,3 +48,12 @@ TEST_CASE_METHOD(TwoViewProgram, "views that do not line up, and options of othe
              mentions("--beta does not apply"));
   CHECK_THAT(refusal("cross-view cca helix.csv turned.csv"), mentions("--model"));
 }
+
+TEST_CASE_METHOD(Program, "views whose rows or columns are in different orders are refused") {
+  write("a.csv", "name,x,y,kind\np,1,2,wt\nq,2,7,wt\nr,5,1,ko\ns,7,4,ko\n");
+  write("rows.csv", "name,x,y,kind\nq,2,7,wt\np,1,2,wt\ns,7,4,ko\nr,5,1,ko\n");
+  write("columns.csv", "name,y,x,kind\np,2,1,wt\nq,7,2,wt\nr,1,5,ko\ns,4,7,ko\n");
+  CHECK_THAT(refusal("cross-view cca a.csv rows.csv --model m"), mentions("different orders: row 1"));
+  run("cross-view dcca a.csv rows.csv --model m --paired no");
+  CHECK_THAT(refusal("cross-view lda a.csv columns.csv --model m"), mentions("different orders: column 1"));
+}

@@ -30,6 +30,8 @@ TEST_CASE_METHOD(Program, "bad usage is refused by name") {
       {"embed mds helix.csv -o a.xlsx", ".npy"},
       {"embed mds helix.csv -o ./helix.csv", "overwritten"},
       {"embed mds helix.csv -o a.csv --report a.csv", "overwritten"},
+      {"embed mds helix.csv --report -", "standard output"},
+      {"embed isomap helix.csv --standardize yes --metric cosine", "standardize applies"},
       {"embed mds absent.csv", "absent.csv"},
       {"transform helix.csv helix.csv", "not an Eigenweave model"},
   }));
@@ -63,4 +65,19 @@ TEST_CASE_METHOD(Program, "a signal ends the program and leaves nothing behind")
   const Outcome outcome = shell("mkfifo in; eigenweave embed mds in -o axes.csv & exec 3>in; kill $!; wait $!");
   CHECK(outcome.status == 128 + SIGTERM);
   CHECK(file_count() == 2);
+}
+
+TEST_CASE_METHOD(Program, "a signal during a long write removes the draft") {
+  write("wide.mtx", "%%MatrixMarket matrix coordinate real general\n1000000 1000 1\n1 1 1\n");
+  const Outcome outcome = shell(
+      "eigenweave convert wide.mtx -o a.csv & until [ -s .eigenweave-* ] || ! kill -0 $!; do :; done; kill $!; wait "
+      "$!");
+  CHECK(outcome.status == 128 + SIGTERM);
+  CHECK(file_count() == 2);
+}
+
+TEST_CASE_METHOD(Program, "an output that names a stream adds to it") {
+  write("log", "earlier\n");
+  shell("eigenweave embed mds helix.csv -q -o axes.csv --report /dev/stderr 2>>log");
+  CHECK(content_of(*this / "log").starts_with("earlier\n{"));
 }

@@ -10,12 +10,16 @@ TEST_CASE_METHOD(Program, "the graph methods put a helix in order") {
       " helix.csv -d 1 -k 4 --threads 1 -o axes.npy");
   const Rows axes = numbers_in("axes.npy");
   REQUIRE(axes.size() == 60);
-  CHECK((std::is_sorted(axes.begin() + 2, axes.end() - 2) || std::is_sorted(axes.rbegin() + 2, axes.rend() - 2)));
+  const auto never = [&](auto order) {
+    return std::adjacent_find(axes.begin() + 2, axes.end() - 2, order) == axes.end() - 2;
+  };
+  CHECK((never(std::less_equal{}) || never(std::greater_equal{})));
 }
 
 TEST_CASE_METHOD(Program, "a saved model gives the training rows their coordinates") {
   run("embed " +
-      GENERATE(as<std::string>(), "mds", "isomap --metric manhattan", "lle", "diffusion --time 3", "kernel-pca") +
+      GENERATE(as<std::string>(), "mds", "isomap --metric manhattan", "lle", "diffusion --time 3", "kernel-pca",
+               "lle --standardize yes", "kernel-pca --standardize yes --landmarks 30") +
       " helix.csv -o fitted.csv --model a.model");
   run("transform a.model helix.csv -o again.npy ");
   const Rows fitted = numbers_in("fitted.csv");

@@ -50,4 +50,4 @@ endwhile()
 
 file(WRITE ${OUTPUT} "${includes}#include \"docs/given.hpp\"\n\nnamespace ${space} {\n${declarations}\n"
      "void run() {\n${statements}${closers}\n}\n}\n\n"
-     "TEST_CASE(\"the code in ${name}.md runs\") { CHECK_NOTHROW(${space}::run()); }\n")
+     "TEST_CASE(\"the code in ${name}.md runs\") { CHECK_NOTHROW(run_in_scratch_folder(${space}::run)); }\n")

@@ -10,6 +10,7 @@
 #include <eigenweave/io/io.hpp>
 
 #include "support/catch.hpp"
+#include "support/scratch.hpp"
 
 // What the manual's blocks may use without defining it.
 
@@ -42,6 +43,13 @@ inline const std::vector<int> labels = [] {
   for (int row = 0; row < 300; ++row) classes[row] = row / 10;
   return classes;
 }();
+
+/// Some blocks write files.
+inline void run_in_scratch_folder(void (*page)()) {
+  const Scratch scratch;
+  std::filesystem::current_path(scratch.folder());
+  page();
+}
 
 template <class Result>
 void run_program(Result (*program)()) {

@@ -7,6 +7,7 @@
 
 #include "io/formats.hpp"
 #include "io/image.hpp"
+#include "io/matlab_level5.hpp"
 
 // What the fuzzer and the tests that replay its inputs do with some bytes. A parser is named as its folder in inputs/.
 
@@ -50,6 +51,8 @@ inline bool accepts(const std::string& parser, std::string_view content) {
       decode_image(content);
     } else if (parser == "labels") {
       parse_labels(bytes_from(content), "labels", {Array<double>(3, 1, 0), {"a", "b", "c"}}, job);
+    } else if (parser == "matlab") {
+      use(Level5Variable(bytes_from(content), std::ssize(content) % 2, job).numbers().to_dataset("", job).data);
     } else if (parser == "model") {
       parse_model(content, job);
     } else {

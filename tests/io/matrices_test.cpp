@@ -1,5 +1,6 @@
 #include <libdeflate.h>
 #include <zip.h>
+#include <zlib.h>
 
 #include "io/files.hpp"
 
@@ -43,6 +44,16 @@ std::string mat_element(int type, std::string content) {
 std::string mat_variable(const std::string& name, int kind, const std::vector<int>& shape, const std::string& parts) {
   return mat_element(
       14, mat_element(6, stored<int>({kind, 2})) + mat_element(5, stored(shape)) + mat_element(1, name) + parts);
+}
+
+// Without padding. Level 0 stores the bytes as they are.
+std::string mat_compressed(const std::string& variable, int level, std::size_t missing_bytes = 0) {
+  std::string packed(compressBound(variable.size()), '\0');
+  uLong size = packed.size();
+  compress2(reinterpret_cast<Bytef*>(packed.data()), &size, reinterpret_cast<const Bytef*>(variable.data()),
+            variable.size(), level);
+  packed.resize(size - missing_bytes);
+  return stored<int>({15, static_cast<int>(packed.size())}) + packed;
 }
 
 std::string mat_file(const std::string& variables) {
@@ -129,6 +140,28 @@ TEST_CASE("MATLAB stacks count their samples last, and sparse matrices stay spar
   CHECK_THROWS_WITH(read_text(file), mentions("'Y' (2 x 2 x 2), 'S' (2 x 2)"));
 }
 
+TEST_CASE("a compressed MATLAB variable is tested against its checksum, if it has one") {
+  const std::string vector = mat_variable("y", 9, {3, 1}, mat_element(2, "abc"));
+  const std::string matrix = mat_variable("X", 6, {2, 3}, mat_element(2, "\1\4\2\5\3\6"));
+  const Dataset both = read_text(mat_file(mat_compressed(vector, 6) + mat_compressed(matrix, 6)));
+  CHECK(rows_of(both.data) == two_by_three);
+  CHECK(both.data.dense<double>() != nullptr);
+  CHECK(rows_of(read_text(mat_file(mat_compressed(matrix, 6, 4))).data) == two_by_three);
+  std::string changed = mat_file(mat_compressed(matrix, 0));
+  changed[changed.find("\1\4\2\5")] = '\7';
+  CHECK_THROWS_WITH(read_text(changed), mentions("MATLAB"));
+}
+
+TEST_CASE("a long Matrix Market file keeps its order and its line numbers") {
+  std::string lines;
+  for (int row = 1; row <= 60'000; ++row)
+    lines += text(row, ' ', 1 + row % 3, ' ', row, row % 100 == 0 ? "\n%\n" : "\n");
+  const std::string banner = "%%MatrixMarket matrix coordinate real general\n60000 3 ";
+  const Dataset read = read_text(banner + "60000\n" + lines);
+  CHECK(std::ranges::equal(read.data.sparse()->values, all_rows(60'000), [](double a, int b) { return a == b + 1; }));
+  CHECK_THROWS_WITH(read_text(banner + "60001\n" + lines + "1 1 1x"), mentions("line 60603 has '1x'"));
+}
+
 TEST_CASE("a file that is unusable, or promises more than it holds, is refused") {
   const std::string market = "%%MatrixMarket matrix coordinate ";
   const std::string doubles = mat_element(9, stored<double>({1, 2, 3, 4}));
@@ -146,10 +179,11 @@ TEST_CASE("a file that is unusable, or promises more than it holds, is refused")
       {market + "real general\n2 2 99999999999\n1 1 1\n", "cut short"},
       {market + "real symmetric\n2 2 2\n2 1 1\n1 2 1\n", "second triangle"},
       {market + "real general\n2 2 1\n3 1 1\n", "line 3 has '3' as a row"},
-      {market + "real general\n2 2 1\n1 1 1\n2 2 1\n", "line 4"},
+      {market + "real general\n2 2 1\n1 1 1\n2 2 1\n", "promises 1 entries and holds 2"},
       {mat_file(mat_variable("X", 6, {100'000, 100'000}, doubles)), "promises more"},
       {mat_file(mat_variable("X", 6, {2, 2}, doubles)).substr(0, 200), "MATLAB"},
-
+      {mat_file(mat_variable("X", 6, {3, 2}, doubles) + mat_variable("Y", 6, {4, 1}, doubles)), "cut short"},
+      {mat_file(mat_variable("X", 6, {3, 1}, doubles)), "more values than its shape"},
   }));
   CAPTURE(content);
   CHECK_THROWS_WITH(read_text(content), mentions(message));

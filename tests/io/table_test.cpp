@@ -17,6 +17,7 @@ TEST_CASE("a table gives the same numbers however it was saved") {
                ",0,1,2\n0,1.5,-2,3000\n1,4,5.25,0.06\n", "a b c\n\"1\" 1.5 -2 3000\n\"2\" 4 5.25 0.06\n",
                "a,b,c\n1.5,-2,3000,\n4,5.25,0.06,\n", ",,,\n,a,b,c\n,1.5,-2,3000\n,4,5.25,0.06\n",
                "name,a,b,c\nface 1,1.5,-2,3000\n#2,4,5.25,0.06\n", "\"Big Joe,1.5,-2,3000\n\"Al\",4,5.25,0.06\n",
+               "a,b,c,gt\n1.5,-2,3000,0|1\n4,5.25,0.06,1|0\n", "#####\n## a b\n1.5 -2 3000\n4 5.25 0.06\n",
                "name,a,b,c\nx,1.5,-2,3000\ny,4,5.25,0.06\nTotal,5.5,3.25,3000.06\n");
   CAPTURE(content);
   CHECK(rows_of(read_text(content).data) == Rows{{1.5, -2, 3000}, {4, 5.25, 0.06}});
@@ -39,6 +40,10 @@ TEST_CASE("a fault in a table is refused by line and column") {
       {"a,b\nNA,NA\n1,2\n", "line 2, column 'a'"},
       {"1,2,3\n#N/A,2,3\n1,2,3\n", "line 2, column 1"},
       {"\"x\ny\",1,2\nz,1,2\nz,1\n", "line 4 has 2 cells"},
+      {"1,2,3\n#REF!,2,3\n1,2,3\n", "line 2, column 1 has a missing"},
+      {"1;2;3\n#WERT!;2;3\n1;2;3\n", "line 2, column 1 has a missing"},
+      {"country,2000,2005,2010\nChad,3,1,2\n", "--header"},
+      {"nm,400,500,600\nleaf,0.3,0.1,0.2\n", "--header"},
       {"1,2\n1,2\n1,2,3\n", "line 3 has 3 cells"},
       {"1,x,2\n1,y,2\n1,7,2\n", "line 3, column 2 has the number '7'"},
       {"1,234;2\n5,678;3\n", "--decimal"},
@@ -115,4 +120,10 @@ TEST_CASE("labels come from text or from arrays, in the samples' order") {
   CHECK(labels("w\nx\ny\nz\n", {.data = samples.data, .dropped_rows = {1}}) == Names{"w", "y", "z"});
   CHECK_THROWS_WITH(labels("x\nx\ny\ny\n", samples), mentions("4 labels for 3 rows"));
   CHECK_THROWS_WITH(labels("a,x\nb,x\nd,y\n", samples), mentions("not the row 'c'"));
+  CHECK_THROWS_WITH(labels("c.png,x\na.png,y\nb.png,y\n", samples), mentions("not the row 'a'"));
+  CHECK_THROWS_WITH(labels("b,x\na,y\nb,y\n", samples), mentions("'b' two labels"));
+  CHECK(labels(",kind\n0,x\n1,y\n2,y\n", samples) == Names{"x", "y", "y"});
+  CHECK(labels("a,x\na,y\nb,y\n", {samples.data, {"a", "a", "b"}}) == Names{"x", "y", "y"});
+  CHECK_THROWS_WITH(labels(npy("<i8", "(3,)", stored<std::int64_t>({1, 2, 9'007'199'254'740'993})), samples),
+                    mentions("as text"));
 }

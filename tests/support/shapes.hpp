@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include <numeric>
 
 #include <eigenweave/core/eigen.hpp>
@@ -92,6 +94,9 @@ inline double unexplained(const ew::Matrix& axes, const ew::Matrix& truth) {
 
 /// The absolute rank correlation of the first columns.
 inline double order_agreement(const ew::Matrix& axes, const ew::Matrix& truth) {
+  // Ties would be ranked by row, which is often the true order.
+  const std::set<double> distinct(axes.col(0).begin(), axes.col(0).end());
+  if (!axes.allFinite() || 2 * std::ssize(distinct) < axes.rows()) return 0;
   const auto ranks = [](const ew::Matrix& values) {
     std::vector<ew::Vertex> order = ew::all_rows(values.rows());
     std::stable_sort(order.begin(), order.end(),

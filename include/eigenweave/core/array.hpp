@@ -55,7 +55,7 @@ void copy(View<From> from, View<To> to) {
     }
     return;
   }
-  constexpr Index strip = 16;  // Few enough rows that a transposing copy stays in cache.
+  constexpr Index strip = 32;  // Few enough rows that a transposing copy stays in cache.
   for (Index top = 0; top < from.rows; top += strip) {
     const Index bottom = std::min(top + strip, from.rows);
     for (Index j = 0; j < from.cols; ++j) {
@@ -96,13 +96,5 @@ class Array {
   Index rows_ = 0;
   Index cols_ = 0;
 };
-
-/// The given rows of a matrix, in the given order.
-template <class T>
-Array<std::remove_const_t<T>> select_rows(View<T> from, std::span<const Vertex> rows) {
-  Array<std::remove_const_t<T>> selected(std::ssize(rows), from.cols);
-  for (Index i = 0; i < selected.rows(); ++i) copy(from.middle_rows(rows[i], 1), selected.view().middle_rows(i, 1));
-  return selected;
-}
 
 }  // namespace eigenweave

@@ -8,6 +8,8 @@ namespace eigenweave {
 namespace detail {
 
 void* allocate_bytes(std::size_t bytes);
+/// First touches of a large block then cost several times less, where the system takes the advice.
+void advise_huge_pages(void* memory, std::size_t bytes) noexcept;
 void free_bytes(void* memory, std::size_t bytes) noexcept;
 
 template <class T>

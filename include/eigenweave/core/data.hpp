@@ -61,6 +61,8 @@ class Data {
 
   Data select(std::span<const Vertex> rows, const Job& job) const;
   Data transposed() const;
+  /// A copy with each column multiplied by its factor.
+  Data scaled(std::span<const double> factors, const Job& job) const;
   /// The same matrix with contiguous rows, copied only if it lacks them.
   Data with_contiguous_rows(const Job& job) const;
   /// The same matrix, copied only if it is borrowed.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include <eigenweave/core/array.hpp>
@@ -31,6 +32,9 @@ Array<double> gram(ConstView matrix, const Job& job);
 /// diagonal rightwards becomes the same rows of U, where U' U is the matrix. False unless every pivot is positive.
 [[nodiscard]] bool factor_upper(View<double> rows, const Job& job);
 
+/// The whole factor U, or nothing unless the matrix is positive definite by more than rounding.
+std::optional<Array<double>> definite_factor(ConstView matrix, const Job& job);
+
 enum class Triangle { upper, upper_transposed };
 
 /// Replaces `right`, which needs contiguous rows, by U^-1 right or U'^-1 right.
@@ -60,6 +64,9 @@ Array<double> complete_basis(ConstView columns);
 
 /// For each column, the sign that makes its entry of largest magnitude positive.
 std::vector<double> column_signs(ConstView matrix);
+
+/// Returns the means that it subtracted. Needs contiguous rows.
+std::vector<double> center_columns(View<double> matrix);
 
 void scale_columns(View<double> matrix, std::span<const double> factors);
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include <eigenweave/core/random.hpp>
+#include <eigenweave/core/rows.hpp>
 
 namespace eigenweave {
 

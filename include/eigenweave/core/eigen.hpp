@@ -43,6 +43,7 @@ inline Eigen::Map<const Vector> as_eigen(std::span<const double> values) { retur
 template <class Scalar = double>
 MatrixOf<Scalar> to_eigen(ConstView view) {
   MatrixOf<Scalar> matrix(view.rows, view.cols);
+  detail::advise_huge_pages(matrix.data(), matrix.size() * sizeof(Scalar));
   copy(view, writable_view_of(matrix));
   return matrix;
 }

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cmath>
 #include <sstream>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 
 namespace eigenweave {
 
@@ -49,6 +51,11 @@ std::string text(const Parts&... parts) {
 template <class... Parts>
 [[noreturn]] void refuse(const Parts&... parts) {
   throw InvalidInput(text(parts...));
+}
+
+/// Refuses an option that is negative or not finite.
+inline void check_not_negative(std::string_view option, double value) {
+  if (!(value >= 0 && std::isfinite(value))) refuse(option, " is ", value, "; give 0 or a positive number");
 }
 
 }  // namespace eigenweave

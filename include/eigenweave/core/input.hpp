@@ -53,4 +53,7 @@ void check_shape(const Input& input);
 /// Refuses the first NaN or infinity by its row and column.
 void check_finite(const Input& input, const Job& job);
 
+/// Refuses new samples unless they have as many columns as the training ones.
+void check_width(const Input& samples, Index columns);
+
 }  // namespace eigenweave

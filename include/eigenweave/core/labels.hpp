@@ -48,6 +48,8 @@ class Labels {
   Labels select(std::span<const Vertex> rows) const;
   /// The same labels, numbered among the classes of both, so that numbers can be compared across two views.
   Labels numbered_with(const Labels& other) const;
+  /// How many classes have rows both here and there. The two must be numbered alike.
+  Index classes_shared_with(const Labels& other) const;
 
  private:
   static std::string name_of(double value);

@@ -32,10 +32,4 @@ class Random {
   std::uint64_t state_;
 };
 
-/// 0, 1, ..., rows - 1.
-std::vector<Vertex> all_rows(Index rows);
-
-/// Each row's place in an order of all rows.
-std::vector<Vertex> inverse_of(const std::vector<Vertex>& order);
-
 }  // namespace eigenweave

@@ -6,6 +6,7 @@
 #include <eigenweave/core/array.hpp>
 #include <eigenweave/core/buffer.hpp>
 #include <eigenweave/core/job.hpp>
+#include <eigenweave/core/rows.hpp>
 
 namespace eigenweave {
 
@@ -89,6 +90,9 @@ void scale_both_sides(Sparse& matrix, std::span<const double> factors, const Job
 
 /// out = matrix * dense. Both views need contiguous rows.
 void multiply(const Sparse& matrix, ConstView dense, View<double> out, const Job& job);
+
+/// matrix' * matrix * vector, in one pass over the matrix.
+Array<double> normal_product(const Sparse& matrix, ConstView vector, const Job& job);
 
 Sparse product(const Sparse& left, const Sparse& right, const Job& job);
 

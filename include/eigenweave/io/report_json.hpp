@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -10,9 +9,6 @@
 #include <eigenweave/evaluate/recognition.hpp>
 
 namespace eigenweave::io {
-
-/// The same text with U+FFFD for whatever is not UTF-8, as JSON and SVG are written.
-std::string valid_utf8(std::string_view bytes);
 
 /// A fit's report as one JSON object.
 std::string to_json(const Report& report);

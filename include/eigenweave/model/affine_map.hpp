@@ -13,7 +13,10 @@ struct AffineMap {
   Centering centering = {};
   Array<double> matrix = {};  ///< One row for each feature, and one column for each axis.
 
-  Array<double> operator()(const Data& features, const Job& job) const;
+  /// Refuses samples that `check` refuses, or that are not finite.
+  Array<double> operator()(const Input& samples, const Job& job) const;
+  /// Refuses anything but Euclidean features of the training width.
+  void check(const Input& samples) const;
   /// The matrix for features that are only less their means.
   Array<double> weights() const;
 
@@ -26,8 +29,5 @@ void check_euclidean_features(const Input& input, std::string_view user);
 
 /// The same, and refuses values that are not finite and rows that are all equal.
 ColumnMoments checked_moments(const Input& input, std::string_view user, const Job& job);
-
-/// Refuses new samples unless they are finite Euclidean features of that width.
-void check_new_features(const Input& samples, Index columns, const Job& job);
 
 }  // namespace eigenweave

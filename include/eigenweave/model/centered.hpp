@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include <eigenweave/model/columns.hpp>
+#include <eigenweave/core/columns.hpp>
 
 namespace eigenweave {
 
@@ -17,15 +17,21 @@ class Centered {
   Index rows() const { return data_.rows(); }
   Index cols() const { return data_.cols(); }
   bool is_sparse() const { return data_.sparse() != nullptr; }
+  /// Whether the data is dense with contiguous columns.
+  bool is_by_column() const;
   const Centering& centering() const { return centering_; }
 
-  /// Writes the block of Z with that corner. `out` needs contiguous rows, and whole ones if the data is sparse.
+  /// Writes the block of Z with that corner. `out` needs contiguous rows, and whole ones if the data is sparse; if
+  /// `is_by_column`, contiguous columns serve too.
   void read(Index top, Index left, View<double> out) const;
 
   /// Z * right
   Array<double> times(ConstView right, const Job& job) const;
   /// Z' * right
   Array<double> transposed_times(ConstView right, const Job& job) const;
+  /// Z' Z * right and Z Z' * right, without forming either. The means must be those of this data.
+  Array<double> column_products_times(ConstView right, const Job& job) const;
+  Array<double> row_products_times(ConstView right, const Job& job) const;
   /// Z' Z
   Array<double> column_products(const Job& job) const;
   /// Z' times another such matrix with as many rows.

@@ -18,7 +18,8 @@ class CrossViewModel {
 
   Index dimensions() const { return fitted_->query.linear.matrix.cols(); }
   Vector eigenvalues() const { return as_eigen(fitted_->report.eigenvalues); }
-  const Report& report() const { return fitted_->report; }
+  const Report& report() const& { return fitted_->report; }
+  Report report() && { return fitted_->report; }
 
   /// One row of coordinates for each sample, which must have the columns of its view.
   MatrixOf<Scalar> project(Side side, const SampleSet auto& samples, const Context& context = {}) const {

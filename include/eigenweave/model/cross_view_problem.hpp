@@ -37,6 +37,8 @@ struct CrossViewTraits {
   double energy = default_energy;  ///< The default, which is 0.999 for kernel features.
   /// The default of `standardize` when every component is kept. Without it, unlike units decide as usual.
   std::optional<bool> standardize_at_full_energy = {};
+  /// Whether any orthonormal axes serve when every component is kept, even along which nothing varies.
+  bool takes_any_axes = false;
 };
 
 struct CrossViewProblem {

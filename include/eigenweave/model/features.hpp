@@ -6,6 +6,7 @@
 
 #include <eigenweave/graph/near.hpp>
 #include <eigenweave/model/affine_map.hpp>
+#include <eigenweave/model/pencils.hpp>
 #include <eigenweave/model/principal_axes.hpp>
 
 namespace eigenweave {
@@ -15,7 +16,8 @@ namespace eigenweave {
 class Features {
  public:
   /// Centres, perhaps standardises, and keeps the principal components that hold the share `energy` of the variance.
-  Features(const Input& input, const ColumnMoments& moments, bool standardize, double energy, Job& job);
+  /// Without one it keeps the columns as they are.
+  Features(const Input& input, const ColumnMoments& moments, bool standardize, std::optional<double> energy, Job& job);
   /// Other rows, with their own mean, on the axes and scale of `basis`.
   Features(const Data& data, const Features& basis, Labels labels);
 
@@ -38,6 +40,8 @@ class Features {
   Form scatter_with(const Features& other) const;
   /// The sum of V_ij (X_i a - X_j a)^2 over ordered pairs, for a graph V within this view.
   Form edge_form(const Graph& graph) const;
+  /// X' (I - W)' (I - W) X, for weights W that rebuild each row from others.
+  Form misfit_form(const Sparse& weights) const;
   /// `near_graph` of X.
   Graph near(Index neighbors) const { return near_graph(scores(), neighbors, *job_); }
 
@@ -52,8 +56,8 @@ class Features {
 
   /// The standard deviation of X a, for each column a.
   std::vector<double> deviations(ConstView directions) const;
-  /// The length of each direction as weights on the input's columns.
-  std::vector<double> norms(ConstView directions) const;
+  /// Scales each direction to weights of length 1 on the input's columns for `unit_norm`, and otherwise to variance 1.
+  void normalize(View<double> directions, Scaling scaling) const;
   /// The map from the input to X * directions.
   AffineMap map(ConstView directions) const;
 

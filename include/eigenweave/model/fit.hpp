@@ -30,6 +30,14 @@ concept KernelMethod = requires(const Method& method) {
   { method.kernel() } -> std::convertible_to<DistanceKernel>;
 };
 
+namespace detail {
+/// Either kind of method may have a member `standardize`, which gives each column unit variance first.
+bool standardizes([[maybe_unused]] const auto& method) {
+  if constexpr (requires { requires std::same_as<decltype(method.standardize), bool>; }) return method.standardize;
+  return false;
+}
+}  // namespace detail
+
 /// Fits a method to samples, one a row. Throws InvalidInput for bad samples or options, TooLarge for a job that cannot
 /// fit the memory limit, and Cancelled when the context's stop token is triggered.
 template <GraphMethod Method, SampleSet Set>
@@ -43,7 +51,8 @@ Model<ResultScalar<Set>> fit(const Method& method, const Set& samples, const Con
   };
   const auto embed = [&](const Piece& piece) { return method.embed(piece); };
   const GraphPlan plan{
-      method.dimensions, Method::geometry, method.pieces, method.graph, fewest_neighbors, check, embed};
+      method.dimensions,           Method::geometry, method.pieces, method.graph, fewest_neighbors, check, embed,
+      detail::standardizes(method)};
   return Model<ResultScalar<Set>>(fit_on_graph(plan, as_input(samples), job));
 }
 
@@ -51,8 +60,8 @@ template <KernelMethod Method, SampleSet Set>
 Model<ResultScalar<Set>> fit(const Method& method, const Set& samples, const Context& context = {}) {
   Job job(context);
   job.report().method = Method::name;
-  return Model<ResultScalar<Set>>(
-      fit_on_kernel(method.kernel(), method.dimensions, method.landmarks, as_input(samples), job));
+  const KernelPlan plan{method.kernel(), method.dimensions, method.landmarks, detail::standardizes(method)};
+  return Model<ResultScalar<Set>>(fit_on_kernel(plan, as_input(samples), job));
 }
 
 }  // namespace eigenweave

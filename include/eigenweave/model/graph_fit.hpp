@@ -30,6 +30,7 @@ struct GraphPlan {
   Index fewest_neighbors;
   FunctionRef<void(const Samples&)> check;  ///< Called on the distinct rows before any long work.
   FunctionRef<PieceEmbedding(const Piece&)> embed;
+  bool standardize = false;
 };
 
 /// Everything that graph methods share: repeated rows, the search, pieces, their layout, and the mapping of new

@@ -3,8 +3,8 @@
 #include <optional>
 #include <variant>
 
+#include <eigenweave/model/landmarks.hpp>
 #include <eigenweave/model/mapping.hpp>
-#include <eigenweave/model/piece.hpp>
 
 namespace eigenweave {
 
@@ -18,9 +18,16 @@ struct GaussianKernel {
 
 using DistanceKernel = std::variant<InnerProductKernel, GaussianKernel>;
 
+/// A kernel method without its type.
+struct KernelPlan {
+  DistanceKernel kernel;
+  Index dimensions;
+  std::optional<Index> landmarks;
+  bool standardize = false;
+};
+
 /// The largest eigenpairs of the centred matrix kernel(distances), as axes u * sqrt(lambda). A new sample gets its
 /// centred kernel row times u / sqrt(lambda). With landmarks, only their columns are formed.
-Fitted fit_on_kernel(const DistanceKernel& kernel, Index dimensions, std::optional<Index> landmarks, const Input& input,
-                     Job& job);
+Fitted fit_on_kernel(const KernelPlan& plan, const Input& input, Job& job);
 
 }  // namespace eigenweave

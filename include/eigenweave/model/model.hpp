@@ -22,7 +22,8 @@ class Model {
   MatrixOf<Scalar> embedding() && { return std::move(embedding_); }
   const Vector& eigenvalues() const& { return eigenvalues_; }
   Vector eigenvalues() && { return std::move(eigenvalues_); }
-  const Report& report() const { return fitted_->report; }
+  const Report& report() const& { return fitted_->report; }
+  Report report() && { return fitted_->report; }
 
   /// Coordinates of new samples, given as the training input was: features, objects, or one row of distances or
   /// affinities to the training rows for each. A training row gets its fitted coordinates.

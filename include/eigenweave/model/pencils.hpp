@@ -32,13 +32,7 @@ Array<double> cholesky_factor(const Form& form, const Job& job);
 /// Pairs of `form` against `constraint`, with v' constraint v = 1. Refuses as `cholesky_factor` does.
 Eigenpairs solve_forms(const Form& form, const Form& constraint, Index count, End end, Job& job);
 
-/// The given columns, in order.
-Array<double> select_columns(ConstView matrix, std::span<const Vertex> columns);
-
 /// Cuts the candidates down to `dimensions`, and reports their eigenvalues, their residuals and the gap to the next.
 void keep_leading(std::vector<Vertex>& candidates, std::span<const double> values, Index dimensions, Job& job);
-
-/// Refuses an option that is negative or not finite.
-void check_not_negative(std::string_view option, double value);
 
 }  // namespace eigenweave

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <limits>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -88,13 +87,7 @@ Affinities affinities_of(const Piece& piece, const Weights& weights) {
 PieceEmbedding walk_modes(const Piece& piece, Affinities kernel, std::vector<double> degrees,
                           std::vector<double> attraction);
 
-/// For the option `landmarks`: the exact method, whatever the size.
-constexpr Index all_landmarks = std::numeric_limits<Index>::max();
-
 /// Classical scaling of the shortest paths. A new sample's paths run through its neighbours.
 PieceEmbedding scale_geodesics(const Piece& piece, std::optional<Index> landmarks);
-
-/// Refuses a count of landmarks that is out of range, or whose table of `entry_bytes` a distance cannot fit.
-void check_landmarks(std::optional<Index> landmarks, Index rows, Index dimensions, double entry_bytes, const Job& job);
 
 }  // namespace eigenweave

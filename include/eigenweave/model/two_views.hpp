@@ -38,7 +38,7 @@ class TwoViews {
   bool paired() const { return paired_; }
 
   /// How many classes have rows in both views.
-  Index shared_classes() const;
+  Index shared_classes() const { return query_.labels().classes_shared_with(reference_.labels()); }
   double same_class_edges() const;
   double other_class_edges() const;
 
@@ -50,6 +50,8 @@ class TwoViews {
   JointForm other_class() const;
   /// `pairs` if the rows are paired, and otherwise `same_class`.
   const JointForm& matches() const { return paired_ ? pairs() : same_class(); }
+  /// The cross term of `matches`, without the cost of the rest.
+  const Form& cross_of_matches() const;
 
   /// The scale constraint a' A' A a + b' B' B b.
   JointForm scatters() const { return JointForm::separate(query_.scatter(), reference_.scatter()); }
@@ -74,6 +76,7 @@ class TwoViews {
   std::optional<Features> pooled_;
   bool paired_;
   double coupling_ = 0;
+  mutable std::optional<Form> cross_of_pairs_;
   mutable std::optional<JointForm> pairs_;
   mutable std::optional<JointForm> same_class_;
   mutable std::optional<Guide> guide_;

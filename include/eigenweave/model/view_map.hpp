@@ -27,7 +27,6 @@ struct ViewMap {
   std::optional<LandmarkKernel> kernel = {};
   AffineMap linear = {};  ///< Of the kernel rows if there is a kernel, and otherwise of the features.
 
-  Index input_columns() const { return (kernel ? kernel->landmarks : linear).matrix.rows(); }
   /// Refuses samples that are not finite features of the view's width.
   Array<double> operator()(const Input& samples, const Job& job) const;
 

@@ -20,6 +20,8 @@ class Samples {
   Samples(const Input& input, const Job& job);
   /// Borrowed Euclidean features.
   Samples(ConstView features, const Job& job) : Samples(Input{.data = Dense<double>{features}}, job) {}
+  /// Euclidean or Manhattan features with each column divided by its standard deviation, as new samples then are too.
+  static Samples standardized(const Input& input, const Job& job);
 
   Index rows() const;
   InputKind kind() const;
@@ -45,9 +47,13 @@ class Samples {
   const detail::Space& space() const { return *space_; }
 
  private:
-  explicit Samples(std::shared_ptr<const detail::Space> space) : space_(std::move(space)) {}
+  using Factors = std::shared_ptr<const std::vector<double>>;
+
+  explicit Samples(std::shared_ptr<const detail::Space> space, Factors factors = {})
+      : space_(std::move(space)), factors_(std::move(factors)) {}
 
   std::shared_ptr<const detail::Space> space_;
+  Factors factors_;  // Of the columns; null unless they were standardised.
 };
 
 }  // namespace eigenweave

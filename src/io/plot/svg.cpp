@@ -5,7 +5,8 @@
 #include <numbers>
 
 #include <eigenweave/core/error.hpp>
-#include <eigenweave/io/report_json.hpp>
+
+#include "io/strings.hpp"
 
 namespace eigenweave::io::svg {
 namespace {

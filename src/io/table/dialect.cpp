@@ -85,12 +85,14 @@ Trial try_separator(std::string_view content, char separator, Index skip_lines) 
   return {separator, bytes, 2 * wholly_numeric >= records.size()};
 }
 
-// Commas and spaces occur inside numbers and names, so the others come first.
+// Commas and spaces occur inside numbers and names, so the others win a tie.
 char find_separator(std::string_view content, Index skip_lines) {
   const auto trial = [&](char separator) { return try_separator(content, separator, skip_lines); };
   const Trial plain = std::max({trial('\t'), trial(';'), trial('|')});
   const Trial spaces = trial(' ');
-  if (plain.separator == no_separator) return std::max(trial(','), spaces).separator;
+  const Trial commas = trial(',');
+  if (plain.separator == no_separator) return std::max(commas, spaces).separator;
+  if (plain < commas) return ',';
   const bool tabs_mixed_with_spaces = plain.separator == '\t' && spaces.leaves_only_numbers && plain < spaces;
   return tabs_mixed_with_spaces ? ' ' : plain.separator;
 }
@@ -128,10 +130,13 @@ std::optional<double> Dialect::number(const Cell& cell) const {
 
 CellKind Dialect::kind_of(const Cell& cell) const {
   if (number(cell)) return CellKind::number;
-  constexpr std::array missing = {"",  "na", "n/a", "nan",  "-nan", "null", "none",    "<na>",    "?",
-                                  ".", "-",  "inf", "-inf", "#n/a", "#nv",  "#div/0!", "#value!", "#num!"};
-  const bool is_missing = std::find(missing.begin(), missing.end(), lower_case(trimmed(cell.text))) != missing.end();
-  return is_missing ? CellKind::missing : CellKind::text;
+  constexpr std::array missing = {"",  "na", "n/a", "nan", "-nan", "null", "none", "<na>",
+                                  "?", ".",  "-",   "inf", "-inf", "#n/a", "#n/d", "#nv"};
+  const std::string word = lower_case(trimmed(cell.text));
+  // Such as #DIV/0!, #NAME? and their translations, or the ### of a narrow column.
+  const bool is_error = word.size() > 1 && word.starts_with('#') && word.find(' ') == std::string::npos &&
+                        word.find_last_of("!?#") == word.size() - 1;
+  return is_error || std::ranges::find(missing, word) != missing.end() ? CellKind::missing : CellKind::text;
 }
 
 std::string Dialect::describe() const {

@@ -66,6 +66,12 @@ bool is_monotonic(std::span<const double> numbers) {
   return never(std::less_equal()) || never(std::greater_equal());
 }
 
+bool has_even_steps(std::span<const double> numbers) {
+  const double step = numbers[1] - numbers[0];
+  const auto breaks_step = [&](double a, double b) { return std::abs(b - a - step) >= 1e-6 * std::abs(step); };
+  return numbers.size() > 2 && std::adjacent_find(numbers.begin(), numbers.end(), breaks_step) == numbers.end();
+}
+
 class HeaderSearch {
  public:
   HeaderSearch(std::span<const Row> rows, std::span<const Column> columns, const Dialect& dialect)
@@ -156,6 +162,8 @@ class HeaderSearch {
     if (starts_distances) return false;
     const bool years = top[0] > 1500 && top[0] < 2200;
     if (counts_up(top) && !counts_up(next) && (top[0] == 0 || years || top.size() > 4)) return true;
+    const bool names_rows = used_.front() != numeric_.front();
+    if (has_even_steps(top) && !has_even_steps(next) && (years || names_rows || top.size() > 4)) return true;
     return top.size() >= 10 && is_monotonic(top) && !is_monotonic(next);
   }
 

@@ -78,8 +78,9 @@ bool is_comment(const Record& record, const Dialect& dialect, const Layout& layo
   if (!record.starts_like_comment()) return false;
   const std::vector<Cell> cells = cells_of(record, dialect.separator);
   if (cells.size() != layout.columns.size() || record.text.starts_with("# ")) return true;
-  if (dialect.kind_of(cells.front()) == CellKind::missing) return false;
   const auto is_number = [&](const Cell& cell) { return dialect.number(cell).has_value(); };
+  if (dialect.kind_of(cells.front()) == CellKind::missing)
+    return record.text.find_first_not_of('#') == std::string_view::npos || record.text.starts_with("## ");
   return layout.columns.front().role == Role::numbers || std::none_of(cells.begin(), cells.end(), is_number);
 }
 

@@ -9,7 +9,7 @@ namespace eigenweave {
 struct Pls {
   static constexpr std::string_view name = "pls";
   static constexpr CrossViewTraits traits{
-      .needs = Needs::pairs_or_labels, .energy = 1, .standardize_at_full_energy = false};
+      .needs = Needs::pairs_or_labels, .energy = 1, .standardize_at_full_energy = false, .takes_any_axes = true};
 
   std::optional<Index> dimensions = {};
   std::optional<double> energy = {};
@@ -23,8 +23,8 @@ struct Pls {
     if (ridge > 0)
       data.job().note("a ridge leaves the directions of pls as they are, since its constraint is the identity");
     JointForm covariance = data.norms();
-    covariance.cross = data.matches().cross;
-    Directions found = correlate(data, covariance, 0);
+    covariance.cross = data.cross_of_matches();
+    Directions found = correlate(data, covariance, 0, dimensions.value_or(every_axis) + 1);
     if (scaling != Scaling::unit_norm) return found;
     const double edges = data.paired() ? static_cast<double>(data.query().rows() - 1) : data.same_class_edges();
     for (double& value : found.values) value = value / edges * data.query().unit() * data.reference().unit();

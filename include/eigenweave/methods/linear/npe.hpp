@@ -1,6 +1,5 @@
 #pragma once
 
-#include <eigenweave/core/dense_algebra.hpp>
 #include <eigenweave/graph/patches.hpp>
 #include <eigenweave/graph/pieces.hpp>
 #include <eigenweave/model/linear_fit.hpp>
@@ -24,10 +23,7 @@ struct Npe {
     const Finder find(samples, x.job());
     const Neighbors neighbors = neighborhood_in(x, graph, Neighborhood::default_neighbors)(find);
     x.job().report().pieces = connected_pieces(neighbors).parts();
-    Form rebuilt{Array<double>(x.rows(), x.cols())};
-    multiply(reconstruction_weights(find, neighbors), x.scores(), rebuilt.matrix, x.job());
-    const Form errors = rebuilt - Form{Array<double>(x.scores())};
-    return {.objective = {gram(errors.matrix, x.job())},
+    return {.objective = x.misfit_form(reconstruction_weights(find, neighbors)),
             .constraint = x.scatter(),
             .end = End::smallest,
             .scaling = Scaling::unit_variance};

@@ -31,6 +31,7 @@ struct BasicDiffusionMap {
   double alpha = 1;  ///< 1 removes the sampling density's influence, and 0 keeps it.
   Weights kernel = {};
   Pieces pieces = Pieces::automatic;
+  bool standardize = false;
 
   void check(const Samples& /*samples*/, const Job& /*job*/) const {
     detail::check_diffusion_time(time);

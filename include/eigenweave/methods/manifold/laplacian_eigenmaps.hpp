@@ -15,6 +15,7 @@ struct BasicLaplacianEigenmaps {
   Edges graph = {};
   Weights kernel = {};
   Pieces pieces = Pieces::automatic;
+  bool standardize = false;
 
   PieceEmbedding embed(const Piece& piece) const {
     Affinities weights = affinities_of(piece, kernel);

@@ -15,6 +15,7 @@ struct BasicLtsa {
   Index dimensions = 2;
   Edges graph = {};
   Pieces pieces = Pieces::automatic;
+  bool standardize = false;
 
   Index fewest_neighbors() const { return dimensions + 1; }
 

@@ -32,6 +32,9 @@ struct Centering {
   /// Whether the offsets and units are so mild that sums of products may be taken first and centred afterwards.
   bool is_mild = false;
 
+  /// Of the columns after this map.
+  std::vector<double> variances(const ColumnMoments& moments) const;
+
   /// One power of two for all columns, so that shapes are kept.
   static Centering uniform(const ColumnMoments& moments);
   /// Unit variance in each column that varies, and zero in the others.

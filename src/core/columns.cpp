@@ -1,16 +1,19 @@
-#include <eigenweave/model/columns.hpp>
+#include <eigenweave/core/columns.hpp>
 
 #include <cmath>
 #include <limits>
 #include <numeric>
 #include <tuple>
 
+#include "core/magnitude.hpp"
+#include "kernels/offsets.hpp"
+
 namespace eigenweave {
 namespace {
 
 constexpr double tiniest = std::numeric_limits<double>::min();
-constexpr Index block_rows = 128;
-constexpr Index block_cols = 1024;  // A block is read twice, so it must stay in cache.
+// Offsets from a block's first row are exact in a constant column, and centring them loses at most this factor.
+constexpr Index block_rows = 512;
 
 struct Moment {
   double count = 0;
@@ -20,6 +23,7 @@ struct Moment {
   // Chan's update, without a square that could overflow.
   void absorb(const Moment& other) {
     if (other.count == 0) return;
+    if (count == 0) return void(*this = other);
     const double share = other.count / (count + other.count);
     const double gap = other.mean - mean;
     deviation = std::hypot(std::hypot(deviation * std::sqrt(1 - share), other.deviation * std::sqrt(share)),
@@ -29,50 +33,42 @@ struct Moment {
   }
 };
 
-// Offsets from the first row are exact in a constant column, and small under a large common offset.
+// The offsets are taken in units of 1 / factor.
 template <class T>
-void absorb_block(View<const T> block, std::span<Moment> moments) {
+void absorb_block(View<const T> block, std::span<Moment> moments, double factor = 1) {
   Array<double> space(4, block.cols, 0);
-  const auto [origin, mean, scale, squares] = std::tuple(&space(0, 0), &space(1, 0), &space(2, 0), &space(3, 0));
-  const auto count = static_cast<double>(block.rows);
+  const auto [origin, sum, squares, largest] = std::tuple(&space(0, 0), &space(1, 0), &space(2, 0), &space(3, 0));
   copy(block.middle_rows(0, 1), space.view().middle_rows(0, 1));
-  for (Index i = 0; i < block.rows; ++i) {
-    for (Index j = 0; j < block.cols; ++j) {
-      const double offset = (block(i, j) - origin[j]) * (1.0 / block_rows);
-      mean[j] += offset;
-      scale[j] += std::abs(offset);
-    }
-  }
+  kernels::add_offsets(block, origin, factor, {sum, squares, largest});
+  const auto count = static_cast<double>(block.rows);
   for (Index j = 0; j < block.cols; ++j) {
-    mean[j] *= block_rows / count;
-    scale[j] = 1 / std::max(scale[j], tiniest);
-  }
-  for (Index i = 0; i < block.rows; ++i) {
-    for (Index j = 0; j < block.cols; ++j) {
-      const double offset = (block(i, j) - origin[j] - mean[j]) * scale[j];
-      squares[j] += offset * offset;
+    if (factor == 1 && std::isfinite(largest[j]) && largest[j] > 0 && std::abs(std::ilogb(largest[j])) > 400) {
+      absorb_block(block.middle_cols(j, 1), moments.subspan(j), detail::normalizing_factor(largest[j]));
+      continue;
     }
-  }
-  for (Index j = 0; j < block.cols; ++j) {
-    moments[j].absorb({count, origin[j] + mean[j], std::sqrt(squares[j] / count) / scale[j]});
+    const double mean = sum[j] / count;
+    moments[j].absorb(
+        {count, origin[j] + mean / factor, std::sqrt(std::abs(squares[j] / count - mean * mean)) / factor});
   }
 }
 
 template <class T>
 std::vector<Moment> moments_of(View<const T> matrix, const Job& job) {
+  constexpr Index block_cols = 512;
   const Index grain = block_rows * groups_of(32 * block_rows, matrix.rows);
+  const Index across = groups_of(block_cols, matrix.cols);
   std::vector<std::vector<Moment>> parts(groups_of(grain, matrix.rows), std::vector<Moment>(matrix.cols));
-  job.parallel_for(matrix.rows, grain, [&](Range range) {
-    for (Index top = range.begin; top < range.end; top += block_rows) {
-      for (Index left = 0; left < matrix.cols; left += block_cols) {
-        absorb_block(
-            matrix.block(top, left, std::min(block_rows, range.end - top), std::min(block_cols, matrix.cols - left)),
-            std::span(parts[range.begin / grain]).subspan(left));
-      }
+  job.parallel_for(std::ssize(parts) * across, 1, [&](Range range) {
+    const Index part = range.begin / across;
+    const Index left = range.begin % across * block_cols;
+    for (Index top = part * grain; top < std::min(matrix.rows, (part + 1) * grain); top += block_rows) {
+      absorb_block(
+          matrix.block(top, left, std::min(block_rows, matrix.rows - top), std::min(block_cols, matrix.cols - left)),
+          std::span(parts[part]).subspan(left));
     }
   });
-  std::vector<Moment> moments(matrix.cols);
-  for (const auto& part : parts) {
+  std::vector<Moment> moments = std::move(parts.front());
+  for (const auto& part : std::span(parts).subspan(1)) {
     for (Index j = 0; j < matrix.cols; ++j) moments[j].absorb(part[j]);
   }
   return moments;
@@ -152,10 +148,15 @@ std::vector<Index> dominant_columns(const Data& data, const Job& job) {
   return dominant_columns(column_moments(data, job));
 }
 
+std::vector<double> Centering::variances(const ColumnMoments& moments) const {
+  std::vector<double> squares(factors.size());
+  for (std::size_t j = 0; j < squares.size(); ++j) squares[j] = std::pow(moments.deviations[j] * factors[j], 2);
+  return squares;
+}
+
 Centering Centering::uniform(const ColumnMoments& moments) {
-  const double widest = std::max(tiniest, *std::max_element(moments.deviations.begin(), moments.deviations.end()));
-  return {moments.means, std::vector<double>(moments.means.size(), std::ldexp(1.0, -std::ilogb(widest))),
-          has_mild_columns(moments)};
+  const double factor = detail::normalizing_factor(std::ranges::max(moments.deviations));
+  return {moments.means, std::vector<double>(moments.means.size(), factor), has_mild_columns(moments)};
 }
 
 Centering Centering::standardizing(const ColumnMoments& moments) {

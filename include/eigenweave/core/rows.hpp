@@ -1,0 +1,35 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include <eigenweave/core/array.hpp>
+
+// Picking, ordering and joining the rows of matrices.
+
+namespace eigenweave {
+
+/// 0, 1, ..., rows - 1.
+std::vector<Vertex> all_rows(Index rows);
+
+/// Each row's place in an order of all rows.
+std::vector<Vertex> inverse_of(const std::vector<Vertex>& order);
+
+/// Copies the given rows, in the given order.
+template <class From, class To>
+void gather_rows(View<From> from, std::span<const Vertex> rows, View<To> to) {
+  for (Index i = 0; i < to.rows; ++i) copy(from.middle_rows(rows[i], 1), to.middle_rows(i, 1));
+}
+
+template <class T>
+Array<std::remove_const_t<T>> select_rows(View<T> from, std::span<const Vertex> rows) {
+  Array<std::remove_const_t<T>> selected(std::ssize(rows), from.cols);
+  gather_rows(from, rows, selected.view());
+  return selected;
+}
+
+Array<double> select_columns(ConstView matrix, std::span<const Vertex> columns);
+
+Array<double> stack_rows(ConstView top, ConstView bottom);
+
+}  // namespace eigenweave
