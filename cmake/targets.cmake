@@ -12,8 +12,8 @@ function(eigenweave_library target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                              $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}> PRIVATE ${PROJECT_SOURCE_DIR}/src)
-  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON VERSION ${PROJECT_VERSION}
-                        SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  # The headers compile our types into the user's code, so every release has its own ABI.
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON VERSION ${PROJECT_VERSION})
   # The user's Eigen may be another version or -march, and the linker would merge its inline functions with ours.
   target_compile_definitions(${target} PRIVATE Eigen=eigenweave_Eigen Spectra=eigenweave_Spectra
                              nanoflann=eigenweave_nanoflann EIGEN_DONT_PARALLELIZE)

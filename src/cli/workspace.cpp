@@ -92,9 +92,6 @@ void Workspace::note_all(const std::vector<std::string>& messages) {
 }
 
 void Workspace::plan(const Path& path, std::function<void(io::OutputFile&)> write) {
-  if (path == "-" && std::ranges::any_of(planned_, [](const auto& output) { return output.first == "-"; })) {
-    refuse("two results would go to standard output; name a file for one of them, such as with -o");
-  }
   if (!path.empty()) planned_.emplace_back(path, std::move(write));
 }
 

@@ -4,24 +4,12 @@
 #include <numeric>
 #include <utility>
 
-#include "core/parts.hpp"
 #include "kernels/products.hpp"
 
 namespace eigenweave {
 namespace {
 
 Index row_grain(const Sparse& matrix) { return grain_for(1 + matrix.entries() / (matrix.rows() + 1)); }
-
-// A product's work is shared out by entries as well as rows, since a few rows may hold most of them.
-Index work_of(const Sparse& matrix) { return matrix.entries() + matrix.rows(); }
-
-Range rows_of(const Sparse& matrix, Range work) {
-  const auto row_at = [&](Index done) {
-    const auto comes_before = [&](const Index& start) { return start + (&start - matrix.starts.data()) < done; };
-    return std::ranges::partition_point(matrix.starts, comes_before) - matrix.starts.begin();
-  };
-  return {row_at(work.begin), row_at(work.end), work.worker};
-}
 
 // Turns the row lengths in starts[1...] into positions, and makes room for the entries.
 void allocate_entries(Sparse& matrix) {
@@ -168,19 +156,14 @@ void scale_both_sides(Sparse& matrix, std::span<const double> factors, const Job
 }
 
 void multiply(const Sparse& matrix, ConstView dense, View<double> out, const Job& job) {
-  job.parallel_for(work_of(matrix), grain_for(2 * groups_of(4, dense.cols)), [&](Range work) {
-    const Range rows = rows_of(matrix, work);
-    kernels::multiply_sparse_rows(matrix, rows.begin, dense, out.middle_rows(rows.begin, rows.size()));
-  });
-}
-
-Array<double> normal_product(const Sparse& matrix, ConstView vector, const Job& job) {
-  const Array<double> packed(vector);
-  // Each part has a whole vector of sums, so it must be worth many more entries than that.
-  const Index grain = groups_of(std::clamp<Index>(matrix.entries() / (12 * matrix.cols), 2, 16), work_of(matrix));
-  return detail::sum_of_parts(work_of(matrix), grain, matrix.cols, 1, job, [&](Range work, View<double> sum) {
-    const Range rows = rows_of(matrix, work);
-    kernels::add_normal_product(matrix, rows.begin, rows.end, packed.values().data(), sum.data);
+  // The work is shared out by entries as well as rows, since a few rows may hold most of them.
+  const auto row_at = [&](Index work) {
+    const auto comes_before = [&](const Index& start) { return start + (&start - matrix.starts.data()) < work; };
+    return std::ranges::partition_point(matrix.starts, comes_before) - matrix.starts.begin();
+  };
+  job.parallel_for(matrix.entries() + matrix.rows(), grain_for(2 * groups_of(4, dense.cols)), [&](Range range) {
+    const Index first = row_at(range.begin);
+    kernels::multiply_sparse_rows(matrix, first, dense, out.middle_rows(first, row_at(range.end) - first));
   });
 }
 

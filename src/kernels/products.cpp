@@ -122,15 +122,6 @@ HWY_INLINE double row_times(const Sparse& matrix, Index row, const double* vecto
   return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
-void add_normal_product(const Sparse& matrix, Index first, Index end, const double* vector, double* out) {
-  const Vertex* columns = matrix.columns.data();
-  const double* values = matrix.values.data();
-  for (Index row = first; row < end; ++row) {
-    const double weight = row_times(matrix, row, vector);
-    for (Index at = matrix.starts[row]; at < matrix.starts[row + 1]; ++at) out[columns[at]] += weight * values[at];
-  }
-}
-
 void multiply_sparse_rows(const Sparse& matrix, Index first, ConstView dense, View<double> out) {
   if (out.cols == 1 && dense.row_stride == 1) {
     for (Index i = 0; i < out.rows; ++i) out(i, 0) = row_times(matrix, first + i, dense.data);
@@ -174,7 +165,6 @@ HWY_EXPORT(tile_bytes);
 HWY_EXPORT(multiply_add_double);
 HWY_EXPORT(multiply_add_float);
 HWY_EXPORT(multiply_sparse_rows);
-HWY_EXPORT(add_normal_product);
 HWY_EXPORT(dot);
 HWY_EXPORT(add_scaled);
 
@@ -190,10 +180,6 @@ void multiply_add(float factor, View<const float> left, View<const float> right,
 
 void multiply_sparse_rows(const Sparse& matrix, Index first, ConstView dense, View<double> out) {
   HWY_DYNAMIC_DISPATCH(multiply_sparse_rows)(matrix, first, dense, out);
-}
-
-void add_normal_product(const Sparse& matrix, Index first, Index end, const double* vector, double* out) {
-  HWY_DYNAMIC_DISPATCH(add_normal_product)(matrix, first, end, vector, out);
 }
 
 double dot(const double* a, const double* b, Index count) { return HWY_DYNAMIC_DISPATCH(dot)(a, b, count); }

@@ -17,9 +17,6 @@ Index tile_bytes();
 /// out = out.rows rows of `matrix`, from `first` on, times `dense`. Both views need contiguous rows.
 void multiply_sparse_rows(const Sparse& matrix, Index first, ConstView dense, View<double> out);
 
-/// out += R' R vector, where R is the rows of `matrix` from `first` to `end`.
-void add_normal_product(const Sparse& matrix, Index first, Index end, const double* vector, double* out);
-
 double dot(const double* a, const double* b, Index count);
 
 /// to += factor * from

@@ -179,12 +179,6 @@ Array<double> Centered::transposed_times(ConstView right, const Job& job) const 
 
 // Each block of rows serves both products while it is in cache.
 Array<double> Centered::column_products_times(ConstView right, const Job& job) const {
-  if (is_sparse() && right.cols == 1) {
-    Array<double> out = normal_product(*data_.sparse(), right, job);
-    const Array<double> along_shift = product(as_column(shift_).transposed(), right, job);
-    kernels::add_scaled(-static_cast<double>(rows()) * along_shift(0, 0), shift_.data(), out.values().data(), cols());
-    return out;
-  }
   if (is_sparse() || cols() > widest_cached) return transposed_times(times(right, job), job);
   const Array<double> packed(right);
   const Shape shape = is_by_column() ? Shape{72, cols(), true} : Shape{24, cols()};
@@ -197,15 +191,6 @@ Array<double> Centered::column_products_times(ConstView right, const Job& job) c
       kernels::multiply_add(1.0, block.transposed(), image, sum);
     });
   });
-}
-
-Array<double> Centered::row_products_times(ConstView right, const Job& job) const {
-  if (!is_sparse() || right.cols > 1) return times(transposed_times(right, job), job);
-  Array<double> centered(right);
-  center_columns(centered);
-  Array<double> out = normal_product(by_column(), centered, job);
-  center_columns(out);
-  return out;
 }
 
 Array<double> Centered::column_products(const Job& job) const {

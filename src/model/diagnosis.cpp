@@ -30,7 +30,7 @@ void note_dominant_columns(const Input& input, std::span<const Index> dominant, 
     names += (names.empty() ? "" : ", ") + input.describe_column(column);
   }
   if (!names.empty())
-    job.note("nearly every distance is decided by " + names + "; if the columns are in unlike units, standardize them");
+    job.note("nearly every distance is decided by " + names + "; if the columns are in unlike units, set standardize");
 }
 
 void diagnose_input(const Input& input, bool standardized, Job& job) {

@@ -60,7 +60,7 @@ Eigenpairs gram_eigenpairs(const Centered& matrix, std::optional<Index> count, J
   if (prefers_iteration(matrix, wanted.count, job)) {
     const auto apply = [&](ConstView in, View<double> out) {
       const Array<double> image =
-          is_tall(matrix) ? matrix.column_products_times(in, job) : matrix.row_products_times(in, job);
+          is_tall(matrix) ? matrix.column_products_times(in, job) : matrix.times(matrix.transposed_times(in, job), job);
       copy(image.view(), out);
     };
     return solve(Operator{.size = size, .apply = apply, .prefers_blocks = !matrix.is_sparse()}, wanted, job);

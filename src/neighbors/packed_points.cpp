@@ -9,6 +9,7 @@
 
 #include "core/magnitude.hpp"
 #include "kernels/distances.hpp"
+#include "kernels/products.hpp"
 
 namespace eigenweave::detail {
 namespace {
@@ -25,19 +26,17 @@ constexpr float huge = 1e30F;
 // Clamping to a box never lengthens a distance, so bounds hold for rows too far away for floats.
 constexpr double box = 1e10;
 
-// Two rounds of subspace iteration. The axes must be orthonormal, but need only be roughly principal.
+// Two steps of the power method. The axes must be orthonormal, but need only be roughly principal.
 Array<float> leading_axes(ConstView sample, Index count, const Job& job) {
   Array<double> axes(sample.cols, std::min(sample.cols, count));
   Random random(0);
   for (double& entry : axes.values()) entry = random.uniform() - 0.5;
-  std::vector<double> variances;
-  for (int round = 0; round < 2; ++round) {
-    SingularTriplets triplets = decompose_singular(product(sample.transposed(), product(sample, axes, job), job));
-    axes = std::move(triplets.left);
-    variances = std::move(triplets.values);
-  }
-  const double total = std::inner_product(sample.data, sample.data + sample.rows * sample.cols, sample.data, 0.0);
-  const bool concentrated = std::accumulate(variances.begin(), variances.end(), 0.0) > 0.6 * total;
+  for (int step = 0; step < 2; ++step) axes = product(sample.transposed(), product(sample, axes, job), job);
+  axes = decompose_singular(axes).left;
+  const auto sum_of_squares = [](ConstView matrix) {
+    return kernels::dot(matrix.data, matrix.data, matrix.rows * matrix.cols);
+  };
+  const bool concentrated = sum_of_squares(product(sample, axes, job)) > 0.6 * sum_of_squares(sample);
   return concentrated ? Array<float>(axes.view()) : Array<float>();
 }
 

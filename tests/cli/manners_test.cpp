@@ -30,7 +30,6 @@ TEST_CASE_METHOD(Program, "bad usage is refused by name") {
       {"embed mds helix.csv -o a.xlsx", ".npy"},
       {"embed mds helix.csv -o ./helix.csv", "overwritten"},
       {"embed mds helix.csv -o a.csv --report a.csv", "overwritten"},
-      {"embed mds helix.csv --report -", "standard output"},
       {"embed isomap helix.csv --standardize yes --metric cosine", "standardize applies"},
       {"embed mds absent.csv", "absent.csv"},
       {"transform helix.csv helix.csv", "not an Eigenweave model"},

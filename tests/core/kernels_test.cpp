@@ -1,9 +1,8 @@
 // Every SIMD target that this processor has, against a plain loop.
 
-#include <hwy/targets.h>
-
 #include <eigenweave/graph/geodesics.hpp>
 
+#include "core/targets.hpp"
 #include "kernels/distances.hpp"
 #include "kernels/elementwise.hpp"
 #include "kernels/products.hpp"
@@ -14,16 +13,6 @@ namespace {
 
 using ew::Index;
 namespace kernels = ew::kernels;
-
-template <class Check>
-void on_every_target(const Check& check) {
-  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
-    INFO(hwy::TargetName(target));
-    hwy::SetSupportedTargetsForTest(target);
-    check();
-  }
-  hwy::SetSupportedTargetsForTest(0);
-}
 
 ew::Array<double> plain_product(ew::ConstView left, ew::ConstView right) {
   ew::Array<double> out(left.rows, right.cols, 0);

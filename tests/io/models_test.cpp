@@ -33,7 +33,8 @@ TEST_CASE("a loaded model places new samples exactly as the fitted one does") {
 TEST_CASE("models of format version 1 still place new samples as they did") {
   const std::filesystem::path folder = EIGENWEAVE_TESTS_FOLDER "/io/models/1";
   const Input samples = io::read(folder / "new_samples.csv").input();
-  const std::string name = GENERATE(as<std::string>(), "pca", "kernel-pca", "isomap", "lle", "diffusion", "cca");
+  const std::string name =
+      GENERATE(as<std::string>(), "pca", "kernel-pca", "isomap", "lle", "diffusion", "cca", "standardized");
   CAPTURE(name);
   const std::filesystem::path file = folder / (name + ".model");
   const Matrix found =

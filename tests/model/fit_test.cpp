@@ -93,6 +93,21 @@ TEMPLATE_TEST_CASE("a model owns its data, and comes back whole from an archive"
   survives([](const auto& x) { return ew::distances(x); }, among, to_training);
 }
 
+TEMPLATE_TEST_CASE("standardize takes the columns' units out of the fit and of new samples", "", ONE_OF_EACH_FAMILY) {
+  const Matrix raw = sheet(220, 4, 4).samples;
+  const ew::Vector deviations = centered(raw.topRows(200)).colwise().norm() / std::sqrt(200.0);
+  const Matrix unit = times(raw, deviations.cwiseInverse().asDiagonal());
+  const Matrix mixed = times(raw, Eigen::Vector4d(1e6, 1, 1e-3, 7).asDiagonal());
+  const auto wanted = ew::fit(TestType{}, unit.topRows(200));
+  const auto model = ew::fit(TestType{.standardize = true}, mixed.topRows(200));
+  const ew::Model<> restored(ew::restore(ew::to_archive(model.fitted())));
+  CHECK(relative_gap(model.embedding(), wanted.embedding()) < 1e-5);
+  CHECK(relative_gap(restored.transform(mixed), wanted.transform(unit)) < 1e-5);
+  CHECK(relative_gap(model.transform(Eigen::SparseMatrix<double>(mixed.sparseView())), wanted.transform(unit)) < 1e-5);
+  CHECK(model.report().notes == wanted.report().notes);
+  CHECK_THROWS_WITH(model.transform(mixed.leftCols(3)), mentions("3 columns"));
+}
+
 TEMPLATE_TEST_CASE("a graph of nearest neighbours gives what its features give", "", ew::Isomap, ew::DiffusionMap) {
   const Matrix samples = sheet(300, 4, 3).samples;
   ew::Job job;

@@ -91,9 +91,6 @@ void scale_both_sides(Sparse& matrix, std::span<const double> factors, const Job
 /// out = matrix * dense. Both views need contiguous rows.
 void multiply(const Sparse& matrix, ConstView dense, View<double> out, const Job& job);
 
-/// matrix' * matrix * vector, in one pass over the matrix.
-Array<double> normal_product(const Sparse& matrix, ConstView vector, const Job& job);
-
 Sparse product(const Sparse& left, const Sparse& right, const Job& job);
 
 Array<double> to_dense(const Sparse& matrix);

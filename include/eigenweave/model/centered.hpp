@@ -29,9 +29,8 @@ class Centered {
   Array<double> times(ConstView right, const Job& job) const;
   /// Z' * right
   Array<double> transposed_times(ConstView right, const Job& job) const;
-  /// Z' Z * right and Z Z' * right, without forming either. The means must be those of this data.
+  /// Z' Z * right, without forming Z' Z
   Array<double> column_products_times(ConstView right, const Job& job) const;
-  Array<double> row_products_times(ConstView right, const Job& job) const;
   /// Z' Z
   Array<double> column_products(const Job& job) const;
   /// Z' times another such matrix with as many rows.

@@ -80,6 +80,30 @@ TEST_CASE("PCA is the SVD of the centred data, for every shape and storage") {
   }
 }
 
+TEST_CASE("PCA of many columns gives the same axes whether it iterates or forms their products") {
+  const auto [rows, cols] = GENERATE(std::pair(700, 600), std::pair(600, 700));
+  ew::Array<double> strong = normal_matrix(rows, 4, 1);
+  ew::scale_columns(strong, std::vector{9.0, 7.0, 2.0, 1.0});
+  ew::Array<double> by_row = normal_matrix(rows, cols, 2);
+  ew::multiply_add(1.0, strong, normal_matrix(4, cols, 3), by_row, ew::Job());
+  for (double& entry : by_row.values()) entry += 1000;
+  const ew::Data samples(std::move(by_row));
+  const ew::Matrix by_column = ew::to_eigen(samples.dense<double>()->view);
+  const auto formed = ew::fit(ew::Pca{.dimensions = 100}, samples);
+  for (const auto& iterated : {ew::fit(ew::Pca{}, samples), ew::fit(ew::Pca{}, by_column)}) {
+    CHECK(relative_gap(iterated.embedding(), formed.embedding().leftCols(2)) < 1e-8);
+  }
+}
+
+TEST_CASE("a projection names a new value that is not finite, even in a column of no weight") {
+  ew::Matrix samples = ew::to_eigen(normal_matrix(30, 3, 1));
+  samples.col(1).setConstant(2);
+  const auto model = ew::fit(ew::Pca{.standardize = true}, samples);
+  samples(4, 1) = GENERATE(NAN, HUGE_VAL);
+  CHECK_THROWS_WITH(model.transform(samples), mentions("row 5, column 2"));
+  CHECK_THROWS_WITH(model.transform(as_sparse(samples)), mentions("row 5, column 2"));
+}
+
 TEST_CASE("PCA keeps floats, standardises on request, and pads missing axes") {
   const ew::Matrix samples = noise(50, 3, 1);
   const Eigen::MatrixXf single = ew::fit(ew::Pca{}, samples.cast<float>()).embedding();
