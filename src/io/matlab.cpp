@@ -15,7 +15,8 @@ class MatioUse {
  public:
   MatioUse() {
     complaint().clear();
-    matio().log_to("eigenweave", [](int level, char* message) {
+    // The message is const in newer versions.
+    matio().log_to("eigenweave", [](int level, auto* message) {
       if (level <= MATIO_LOG_LEVEL_WARNING && complaint().empty()) complaint() = message;
     });
   }
