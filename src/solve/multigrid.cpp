@@ -153,19 +153,15 @@ void Multigrid::cycle(std::size_t depth, ConstView in, View<double> out) {
       for (Index j = 0; j < in.cols; ++j) guess.row(i)[j] = relaxation[i] * in.row(i)[j];
     }
   });
-  // Coarse levels are cheap, so they correct twice.
-  for (int round = 0; round < (depth == 0 ? 1 : 2); ++round) {
-    if (round > 0) copy(out, guess);
-    for_each_product(*level.matrix, guess, job_,
-                     [=](Index i, Index j, double sum) { out.row(i)[j] = in.row(i)[j] - sum; });
-    multiply(level.restriction, out, level.coarse_in, job_);
-    cycle(depth + 1, level.coarse_in, level.coarse_out);
-    for_each_product(level.prolongation, level.coarse_out, job_,
-                     [=](Index i, Index j, double sum) { guess.row(i)[j] += sum; });
-    for_each_product(*level.matrix, guess, job_, [=](Index i, Index j, double sum) {
-      out.row(i)[j] = guess.row(i)[j] + relaxation[i] * (in.row(i)[j] - sum);
-    });
-  }
+  for_each_product(*level.matrix, guess, job_,
+                   [=](Index i, Index j, double sum) { out.row(i)[j] = in.row(i)[j] - sum; });
+  multiply(level.restriction, out, level.coarse_in, job_);
+  cycle(depth + 1, level.coarse_in, level.coarse_out);
+  for_each_product(level.prolongation, level.coarse_out, job_,
+                   [=](Index i, Index j, double sum) { guess.row(i)[j] += sum; });
+  for_each_product(*level.matrix, guess, job_, [=](Index i, Index j, double sum) {
+    out.row(i)[j] = guess.row(i)[j] + relaxation[i] * (in.row(i)[j] - sum);
+  });
 }
 
 }  // namespace eigenweave::detail
