@@ -19,11 +19,11 @@ Directions split(std::vector<double> values, ConstView stacked, Index query_size
           Array<double>(kept.middle_rows(query_size, kept.rows - query_size))};
 }
 
-// The leading singular triplets that are not negligible, with their residuals in the job's report.
-SingularTriplets checked_svd(ConstView matrix, Index most, Job& job) {
+// The wanted singular triplets and the next, unless they are negligible, with their residuals in the job's report.
+SingularTriplets checked_svd(ConstView matrix, Index wanted, Job& job) {
   SingularTriplets svd = decompose_singular(matrix);
   detail::drop_below(negligible, svd.values);
-  const Index rank = std::min(most, std::ssize(svd.values));
+  const Index rank = std::min(wanted, std::ssize(svd.values) - 1) + 1;
   svd.values.resize(rank);
   svd.left = Array<double>(svd.left.view().middle_cols(0, rank));
   svd.right = Array<double>(svd.right.view().middle_cols(0, rank));
@@ -71,7 +71,7 @@ Directions minimize(const TwoViews& views, const Contrast& contrast) {
   return split(std::move(values), vectors, views.query().cols());
 }
 
-Directions correlate(const TwoViews& views, const JointForm& form, double ridge, Index most) {
+Directions correlate(const TwoViews& views, const JointForm& form, double ridge, Index wanted) {
   Job& job = views.job();
   job.stage("eigenproblem");
   const JointForm ridged = form.ridged(ridge);
@@ -81,7 +81,7 @@ Directions correlate(const TwoViews& views, const JointForm& form, double ridge,
   solve_triangular(query_root, Triangle::upper_transposed, half, job);
   Array<double> whitened(half.view().transposed());
   solve_triangular(reference_root, Triangle::upper_transposed, whitened, job);
-  auto [b, values, a] = checked_svd(whitened, most, job);
+  auto [b, values, a] = checked_svd(whitened, wanted, job);
   if (views.coupling() > 0 && !values.empty()) return correlate_coupled(views, ridged, values.front());
   solve_triangular(query_root, Triangle::upper, a, job);
   solve_triangular(reference_root, Triangle::upper, b, job);

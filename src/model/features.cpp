@@ -22,6 +22,8 @@ Features::Features(const Input& input, const ColumnMoments& moments, bool standa
     basis_ = std::move(axes);
     scatter_ = scale * scale * Form::diagonal(sums);
   } else {
+    job.require_memory(8.0 * std::pow(centered_.cols(), 2), "keeping every column",
+                       "reduce the columns first, with pca");
     basis_ = Form::identity(centered_.cols()).matrix;
   }
   for (double& entry : basis_.values()) entry *= scale;
