@@ -71,7 +71,7 @@ Directions minimize(const TwoViews& views, const Contrast& contrast) {
   return split(std::move(values), vectors, views.query().cols());
 }
 
-Directions correlate(const TwoViews& views, const JointForm& form, double ridge, Index wanted) {
+Directions correlate(const TwoViews& views, const JointForm& form, double ridge) {
   Job& job = views.job();
   job.stage("eigenproblem");
   const JointForm ridged = form.ridged(ridge);
@@ -81,10 +81,21 @@ Directions correlate(const TwoViews& views, const JointForm& form, double ridge,
   solve_triangular(query_root, Triangle::upper_transposed, half, job);
   Array<double> whitened(half.view().transposed());
   solve_triangular(reference_root, Triangle::upper_transposed, whitened, job);
-  auto [b, values, a] = checked_svd(whitened, wanted, job);
+  auto [b, values, a] = checked_svd(whitened, every_axis, job);
   if (views.coupling() > 0 && !values.empty()) return correlate_coupled(views, ridged, values.front());
   solve_triangular(query_root, Triangle::upper, a, job);
   solve_triangular(reference_root, Triangle::upper, b, job);
+  return {std::move(values), std::move(a), std::move(b)};
+}
+
+Directions covary(const TwoViews& views, const Form& cross, Index wanted) {
+  if (views.coupling() > 0) {
+    JointForm form = views.norms();
+    form.cross = cross;
+    return correlate(views, form, 0);
+  }
+  views.job().stage("eigenproblem");
+  auto [a, values, b] = checked_svd(cross.matrix, wanted, views.job());
   return {std::move(values), std::move(a), std::move(b)};
 }
 

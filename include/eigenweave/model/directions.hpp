@@ -30,9 +30,11 @@ struct Contrast {
 Directions minimize(const TwoViews& views, const Contrast& contrast);
 
 /// Maximises a' C b subject to a' Q a = b' R b = 1, with Q and R ridged. This is `minimize` against the form's own
-/// diagonal blocks, at a fraction of the cost. The values are the maxima, descending: those `wanted`, and the next to
-/// show the gap.
-Directions correlate(const TwoViews& views, const JointForm& form, double ridge, Index wanted = every_axis);
+/// diagonal blocks, at a fraction of the cost. The values are the maxima, descending.
+Directions correlate(const TwoViews& views, const JointForm& form, double ridge);
+
+/// The same subject to |a| = |b| = 1. It may stop after those `wanted` and the next, which shows the gap.
+Directions covary(const TwoViews& views, const Form& cross, Index wanted = every_axis);
 
 /// One map for both views, from a problem on `views.pooled()`.
 Directions for_both_views(const TwoViews& views, const Quotient& quotient);
