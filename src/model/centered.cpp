@@ -149,7 +149,7 @@ Array<double> Centered::times(ConstView right, const Job& job) const {
   Shape shape = is_by_column() ? Shape{504, 64, true} : Shape{48 * groups_of(48 * cols(), 8192), blas_step};
   if (threads_inside) shape = {blas_step, blas_step, shape.by_column};
   job.parallel_for(rows(), threads_inside ? rows() : 4 * shape.height, [&](Range range) {
-    std::fill_n(&out(range.begin, 0), range.size() * out.cols(), 0);
+    std::fill_n(out.row(range.begin).data(), range.size() * out.cols(), 0);
     for_blocks(*this, range, all(cols()), shape, [&](Index top, Index left, ConstView block) {
       multiply_add(1.0, block, packed.view().middle_rows(left, block.cols), out.view().middle_rows(top, block.rows),
                    job);
