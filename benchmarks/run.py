@@ -17,7 +17,19 @@ import numpy as np
 from agreement import CHECKS
 from jobs import JOBS, Job
 
-HEADINGS = "Job|Program, s|API, s|Peer, s|Ratio|API ratio|API / BLAS|MB|Peer MB|Error|Stages, s".split("|")
+HEADINGS = [
+    "Job",
+    "Program, s",
+    "API, s",
+    "Peer, s",
+    "Ratio",
+    "API ratio",
+    "API / BLAS",
+    "MB",
+    "Peer MB",
+    "Error",
+    "Stages, s",
+]
 
 
 @dataclass

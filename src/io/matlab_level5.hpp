@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "io/raw_array.hpp"
 
 // The container of MATLAB 5 to 7. matio neither tests its checksums nor compares a variable's shape with its data, and
