@@ -14,12 +14,10 @@ class Job:
     blas: str = ""  # The name in peers.py of the matrix products that bound both us and the peer.
 
 
-def embed(group: str, words: str, peer: str = "same", check: str = "shape", tolerance: float = 1e-6) -> Job:
-    return Job(group, f"embed {words}", words.split()[0] if peer == "same" else peer, check, tolerance)
-
-
-def by_products(group: str, words: str, blas: str, tolerance: float = 1e-6) -> Job:
-    return Job(group, f"embed {words}", words.split()[0], tolerance=tolerance, blas=blas)
+def embed(
+    group: str, words: str, peer: str = "same", check: str = "shape", tolerance: float = 1e-6, blas: str = ""
+) -> Job:
+    return Job(group, f"embed {words}", words.split()[0] if peer == "same" else peer, check, tolerance, blas=blas)
 
 
 def transform(method: str, training: str, fresh: str, tolerance: float = 1e-6, blas: str = "") -> Job:
@@ -50,14 +48,14 @@ JOBS = [
     embed("small", "lle roll-2000.npy", tolerance=1e-3),
     embed("small", "laplacian roll-2000.npy", check="order", tolerance=0.03),
     embed("small", "diffusion images-2000.npy", "faiss", tolerance=1e-3),
-    by_products("small", "mds images-2000.npy", "blas:columns"),
-    by_products("small", "kernel-pca images-2000.npy", "blas:rows"),
+    embed("small", "mds images-2000.npy", blas="blas:columns"),
+    embed("small", "kernel-pca images-2000.npy", blas="blas:rows"),
     embed("family", "ltsa roll-10000.npy -k 14", check="order", tolerance=0.03),
     embed("family", "hessian-lle roll-10000.npy -k 14", check="order", tolerance=0.03),
     embed("family", "modified-lle roll-10000.npy -k 14", check="order", tolerance=0.03),
-    by_products("family", "kernel-pca images-10000.npy", "blas:rows"),
-    by_products("family", "pca images-60000.npy", "blas:columns"),
-    by_products("family", "pca images-60000.npy -d 20", "blas:columns"),
+    embed("family", "kernel-pca images-10000.npy", blas="blas:rows"),
+    embed("family", "pca images-60000.npy", blas="blas:columns"),
+    embed("family", "pca images-60000.npy -d 20", blas="blas:columns"),
     embed("family", "lda images-60000.npy --labels labels-60000.npy -d 9"),
     embed("family", "lpp images-20000.npy", ""),
     embed("family", "npe images-20000.npy", ""),
@@ -74,10 +72,10 @@ JOBS = [
     embed("other", "isomap text-3000.npz --metric cosine"),
     embed("other", "kernel-pca roll-8000.npy -d 5"),
     embed("other", "lda clusters-500000.npy --labels groups-500000.npy -d 5"),
-    by_products("other", "pca clusters-1000000.npy -d 3", "blas:columns"),
+    embed("other", "pca clusters-1000000.npy -d 3", blas="blas:columns"),
     embed("other", "pca enlarged-400.npy -d 10", tolerance=1e-4),
-    by_products("other", "pca floatimages-30000.npy", "blas:columns", 1e-4),
-    by_products("other", "pca widenoise-40000.npy", "blas:columns"),
+    embed("other", "pca floatimages-30000.npy", blas="blas:columns", tolerance=1e-4),
+    embed("other", "pca widenoise-40000.npy", blas="blas:columns"),
     embed("other", "pca text-20000.npz -d 20", tolerance=1e-4),
     Job("views", "cross-view pls top-20000.npy bottom-20000.npy -d 10", "pls", blas="blas:cross"),
     *(labelled_views(method, 5000) for method in ("cvlda", "cvlpp", "cdfe", "cloda", "dcca", "csr", "clpm", "sda")),

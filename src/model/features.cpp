@@ -105,7 +105,7 @@ std::vector<double> Features::deviations(ConstView directions) const {
 void Features::normalize(View<double> directions, Scaling scaling) const {
   std::vector<double> sizes;
   if (scaling == Scaling::unit_norm) {
-    sizes = Form::identity(cols()).values_at(directions, directions, *job_);
+    sizes = detail::column_dots(directions, directions, *job_);
     for (double& size : sizes) size = std::sqrt(size) / unit_;
   } else {
     sizes = deviations(directions);

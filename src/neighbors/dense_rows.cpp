@@ -123,7 +123,8 @@ void dense_offset_gram(const Data& queries, Index query, const Data& rows, std::
                            normalizing_factor(dense_distance(Metric::manhattan, queries, query, rows, near.back()))};
   Array<double> offsets(out.rows, rows.cols());
   for (Index i = 0; i < out.rows; ++i) {
-    from_query.read(near[i], 0, offsets.view().middle_rows(i, 1), &(out(i, i) = 0));
+    out(i, i) = 0;
+    from_query.read(near[i], 0, offsets.view().middle_rows(i, 1), &out(i, i));
     for (Index j = 0; j < i; ++j) out(i, j) = out(j, i) = kernels::dot(&offsets(i, 0), &offsets(j, 0), offsets.cols());
   }
 }
