@@ -1,4 +1,4 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.cpp kernels/*.cpp solve/*.cpp neighbors/*.cpp graph/*.cpp
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.cpp system/*.cpp kernels/*.cpp algebra/*.cpp input/*.cpp solve/*.cpp neighbors/*.cpp graph/*.cpp
      evaluate/*.cpp model/*.cpp)
 add_library(eigenweave ${sources})
 add_library(eigenweave::eigenweave ALIAS eigenweave)
@@ -15,5 +15,6 @@ endif()
 
 if(EIGENWEAVE_IO)
   add_subdirectory(io)
+  add_subdirectory(catalog)
   add_subdirectory(cli)
 endif()

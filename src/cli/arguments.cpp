@@ -4,8 +4,8 @@
 
 #include <eigenweave/core/error.hpp>
 
+#include "catalog/methods.hpp"
 #include "cli/commands.hpp"
-#include "cli/methods.hpp"
 #include "cli/option_groups.hpp"
 #include "io/strings.hpp"
 
@@ -19,10 +19,10 @@ constexpr const char* any_report = "Save what was chosen, repaired and measured,
 
 // Each method with the options that it takes, as the methods themselves tell.
 template <class Fit>
-std::string list_of(const std::vector<NamedMethod<Fit>>& methods) {
+std::string list_of(const std::vector<catalog::NamedMethod<Fit>>& methods) {
   std::string list = "Methods and their options:\n";
-  for (const NamedMethod<Fit>& method : methods) {
-    MethodOptions options;
+  for (const catalog::NamedMethod<Fit>& method : methods) {
+    catalog::MethodOptions options;
     method.configure(options);
     list +=
         text("  ", method.name, std::string(14 - method.name.size(), ' '), io::joined(options.offered(), " "), '\n');
@@ -33,7 +33,7 @@ std::string list_of(const std::vector<NamedMethod<Fit>>& methods) {
 Command embed_command(Arguments& to) {
   return {"embed",
           "Give each sample a few coordinates",
-          list_of(single_view_methods()) + R"(
+          list_of(catalog::single_view_methods()) + R"(
 Examples:
   eigenweave embed isomap measurements.csv -k 12 -o axes.csv --plot map.svg
   eigenweave embed diffusion photos/ --grey --resize 32x32 --model photos.model --plot map.svg
@@ -65,7 +65,7 @@ Command cross_view_command(Arguments& to) {
   return {
       "cross-view",
       "Learn a common space for two views",
-      list_of(cross_view_methods()) + R"(
+      list_of(catalog::cross_view_methods()) + R"(
 Examples:
   eigenweave cross-view cca genes.csv lipids.csv -d 3 --model mice.model
   eigenweave cross-view auto sketches/ photos/ --grey --resize 32x32 --model faces.model)",

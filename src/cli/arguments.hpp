@@ -8,7 +8,7 @@
 #include <eigenweave/core/context.hpp>
 #include <eigenweave/io/read.hpp>
 
-#include "cli/method_options.hpp"
+#include "catalog/method_options.hpp"
 
 namespace eigenweave::cli {
 
@@ -25,7 +25,7 @@ struct Source {
 struct Arguments {
   void (*command)(const Arguments&) = nullptr;
   std::string method = {};
-  MethodOptions method_options = {};
+  catalog::MethodOptions method_options = {};
 
   Source first = {};   ///< INPUT, or QUERY.
   Source second = {};  ///< EMBEDDING, or REFERENCE.

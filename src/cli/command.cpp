@@ -8,7 +8,7 @@
 
 #include <eigenweave/core/error.hpp>
 
-#include "cli/method_options.hpp"
+#include "catalog/method_options.hpp"
 
 namespace eigenweave::cli {
 namespace {
@@ -47,7 +47,8 @@ std::optional<std::size_t> parse(const std::vector<Command>& commands, int count
   if (count < 2) refuse("a command is needed\n\n", program.help());
   const std::string_view first = words[1];
   const auto chosen = std::find(names.begin(), names.end(), first);
-  if (chosen == names.end() && !first.starts_with('-')) MethodOptions::refuse_unknown("the command", first, names);
+  if (chosen == names.end() && !first.starts_with('-'))
+    catalog::MethodOptions::refuse_unknown("the command", first, names);
   try {
     program.parse(count, words);
   } catch (const CLI::Success& request) {

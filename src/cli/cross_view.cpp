@@ -2,18 +2,19 @@
 #include <eigenweave/io/model_file.hpp>
 #include <eigenweave/io/report_json.hpp>
 
+#include "catalog/methods.hpp"
 #include "cli/commands.hpp"
-#include "cli/methods.hpp"
 #include "cli/samples.hpp"
 
 namespace eigenweave::cli {
 
 void cross_view(const Arguments& arguments) {
-  const CrossViewFit fit = choose_method(cross_view_methods(), arguments.method, arguments.method_options);
+  const catalog::CrossViewFit fit =
+      catalog::choose_method(catalog::cross_view_methods(), arguments.method, arguments.method_options);
   Workspace workspace(arguments);
   const Views views = read_views(arguments, workspace);
   std::optional<bool> said_paired;
-  MethodOptions(arguments.method_options).take_switch("--paired", said_paired);
+  catalog::MethodOptions(arguments.method_options).take_switch("--paired", said_paired);
   const Input query = views.query.input();
   const Input reference = views.reference.input();
   if (query.labels.empty() || pair_up(query, reference, said_paired)) check_rows_line_up(views.query, views.reference);

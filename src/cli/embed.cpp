@@ -1,14 +1,15 @@
 #include <eigenweave/io/model_file.hpp>
 #include <eigenweave/io/report_json.hpp>
 
+#include "catalog/methods.hpp"
 #include "cli/commands.hpp"
-#include "cli/methods.hpp"
 #include "cli/samples.hpp"
 
 namespace eigenweave::cli {
 
 void embed(const Arguments& arguments) {
-  const SingleViewFit fit = choose_method(single_view_methods(), arguments.method, arguments.method_options);
+  const catalog::SingleViewFit fit =
+      catalog::choose_method(catalog::single_view_methods(), arguments.method, arguments.method_options);
   if (!arguments.first.labels.empty() && !fit.uses_labels && arguments.plot.empty()) {
     refuse("--labels does not apply to ", arguments.method, ", except to colour a --plot");
   }

@@ -74,7 +74,7 @@ std::string summary_of(const Recognition& rates) {
 void match(const Arguments& arguments) {
   MatchOptions options;
   RecognitionOptions measuring;
-  MethodOptions given = arguments.method_options;
+  catalog::MethodOptions given = arguments.method_options;
   given.take("--count", options.count);
   given.take("--score", options.score,
              {{"auto", Score::automatic}, {"cosine", Score::cosine}, {"euclidean", Score::euclidean}});

@@ -11,8 +11,8 @@ namespace eigenweave::cli {
 namespace {
 
 template <class T>
-T parsed(const std::string& flag, const std::string& word, MethodOptions::Spellings<T> spellings = {}) {
-  MethodOptions options;
+T parsed(const std::string& flag, const std::string& word, catalog::MethodOptions::Spellings<T> spellings = {}) {
+  catalog::MethodOptions options;
   options.set(flag, word);
   T value{};
   options.take(flag, value, spellings);

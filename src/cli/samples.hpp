@@ -1,6 +1,6 @@
 #pragma once
 
-#include <eigenweave/core/archive.hpp>
+#include <eigenweave/input/archive.hpp>
 #include <eigenweave/io/plot.hpp>
 
 #include "cli/workspace.hpp"

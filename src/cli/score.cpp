@@ -30,7 +30,7 @@ void add_if_possible(io::Scores& scores, const std::string& name, Workspace& wor
 
 void score(const Arguments& arguments) {
   QualityOptions options;
-  MethodOptions given = arguments.method_options;
+  catalog::MethodOptions given = arguments.method_options;
   given.take("--neighbors", options.neighbors);
   given.take("--rows", options.rows);
 

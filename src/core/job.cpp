@@ -6,22 +6,21 @@
 
 #include <eigenweave/core/error.hpp>
 
-#include "core/memory.hpp"
-#include "kernels/threads.hpp"
+#include "system/memory.hpp"
+#include "system/threads.hpp"
 
 namespace eigenweave {
 namespace {
 
 constexpr std::chrono::milliseconds progress_interval{100};
-constexpr std::chrono::microseconds time_slice{4000};
 constexpr double too_small_to_ask_the_system = 16e6;
 
 }  // namespace
 
 Job::Job(Context context)
-    : context_(std::move(context)), threads_(context_.threads == 0 ? kernels::default_threads() : context_.threads) {
-  if (threads_ < 1 || threads_ > kernels::most_threads) {
-    refuse("threads is ", threads_, "; give 1 to ", kernels::most_threads, ", or 0 for every core");
+    : context_(std::move(context)), threads_(context_.threads == 0 ? detail::default_threads() : context_.threads) {
+  if (threads_ < 1 || threads_ > detail::most_threads) {
+    refuse("threads is ", threads_, "; give 1 to ", detail::most_threads, ", or 0 for every core");
   }
 }
 
@@ -29,11 +28,10 @@ Job Job::aside() const {
   Job job(context_);
   job.caller_ = caller_;
   job.stage_ = stage_;
-  job.busy_until_ = busy_until_;
   return job;
 }
 
-bool Job::in_loop() { return kernels::on_team(); }
+bool Job::in_loop() { return detail::on_team(); }
 
 void Job::parallel_for(Index count, Index grain, FunctionRef<void(Range)> body) const {
   run_loop(count, grain, false, body);
@@ -58,26 +56,14 @@ void Job::run_loop(Index count, Index grain, bool tracked, FunctionRef<void(Rang
   }
   std::exception_ptr failure;
   std::atomic_flag failed;
-  const auto run_until = [&](Clock::time_point end, int worker) {
+  detail::run_team(threads_, [&](int worker) {
     try {
-      while (run_range(worker) && (end == Clock::time_point::max() || Clock::now() < end)) continue;
+      while (run_range(worker)) continue;
     } catch (...) {
       next = count;
       if (!failed.test_and_set()) failure = std::current_exception();
     }
-  };
-  // On a busy machine a team waits a whole time slice for its slowest member, so a short loop is quicker alone. It is
-  // still a team, so that the body takes the same path through the kernels, and gives the same bits.
-  if (const Clock::time_point start = Clock::now(); start < busy_until_->load()) {
-    kernels::run_team(1, [&](int worker) { run_until(start + time_slice, worker); });
-  }
-  if (const Clock::time_point summoned = Clock::now(); next < count) {
-    kernels::run_team(threads_, [&, callers_core = kernels::current_core()](int worker) {
-      const bool had_own_core = worker > 0 && !kernels::leave_core(callers_core);
-      if (had_own_core && Clock::now() - summoned > time_slice / 2) *busy_until_ = Clock::now() + 10 * time_slice;
-      run_until(Clock::time_point::max(), worker);
-    });
-  }
+  });
   if (failure) std::rethrow_exception(failure);
 }
 

@@ -1,11 +1,11 @@
 #include <cmath>
 #include <numeric>
 
-#include <eigenweave/core/dense_algebra.hpp>
+#include <eigenweave/algebra/dense.hpp>
 #include <eigenweave/core/error.hpp>
 #include <eigenweave/evaluate/quality.hpp>
 
-#include "core/magnitude.hpp"
+#include <eigenweave/algebra/magnitude.hpp>
 #include "evaluate/common_space.hpp"
 #include "kernels/products.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "core/magnitude.hpp"
+#include <eigenweave/algebra/magnitude.hpp>
 #include "evaluate/pair_sums.hpp"
 #include "evaluate/ranks.hpp"
 #include "evaluate/sampled_rows.hpp"

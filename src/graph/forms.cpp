@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include <eigenweave/core/dense_algebra.hpp>
+#include <eigenweave/algebra/dense.hpp>
 #include <eigenweave/core/error.hpp>
 
 namespace eigenweave {

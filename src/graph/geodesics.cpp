@@ -19,7 +19,7 @@ constexpr std::size_t buckets = 1024;
 // overlaps the cache misses that are most of the cost.
 
 // Drops the entries that were overtaken, and returns a bound on the edges that leave the rest.
-Index keep_live(const Graph& lengths, std::span<const Entry> entries, std::span<const double> distances,
+Index keep_live(const Lists& lengths, std::span<const Entry> entries, std::span<const double> distances,
                 Buffer<Entry>& live) {
   live.resize(entries.size());
   std::size_t count = 0;
@@ -33,7 +33,7 @@ Index keep_live(const Graph& lengths, std::span<const Entry> entries, std::span<
   return edges;
 }
 
-void relax_edges(const Graph& lengths, std::span<const Entry> live, Index edges, std::span<double> distances,
+void relax_edges(const Lists& lengths, std::span<const Entry> live, Index edges, std::span<double> distances,
                  Buffer<Entry>& improved) {
   improved.resize(edges + 1);
   Entry* next = improved.data();
@@ -61,7 +61,7 @@ void relax_edges(const Graph& lengths, std::span<const Entry> live, Index edges,
 
 // Fills one strip. Its distances to the vertices from `open` on are already known, from their own strips.
 template <class T>
-void fill_strip(const Graph& lengths, std::span<const Vertex> border, Index open, Index number, Array<T>& table,
+void fill_strip(const Lists& lengths, std::span<const Vertex> border, Index open, Index number, Array<T>& table,
                 UpperStrips<T>& paths) {
   const View<T> strip = paths.strip(number);
   const Index first = number * strip_width;
@@ -81,7 +81,7 @@ void fill_strip(const Graph& lengths, std::span<const Vertex> border, Index open
 }  // namespace
 
 // No edge may span the ring of buckets.
-Geodesics::Geodesics(Graph lengths) : lengths_(std::move(lengths)), bucket_width_(std::numeric_limits<double>::min()) {
+Geodesics::Geodesics(Lists lengths) : lengths_(std::move(lengths)), bucket_width_(std::numeric_limits<double>::min()) {
   if (lengths_.entries() == 0) return;
   const double mean =
       std::reduce(lengths_.values.begin(), lengths_.values.end()) / static_cast<double>(lengths_.entries());
@@ -113,7 +113,7 @@ void Geodesics::from_vertex(Vertex source, std::span<double> distances) const {
   }
 }
 
-void Geodesics::from_sources(const Sparse& entries, Index first, Array<double>& table) const {
+void Geodesics::from_sources(SparseView entries, Index first, Array<double>& table) const {
   if (table.rows() != lengths_.rows() || table.cols() != lanes) table = Array<double>(lengths_.rows(), lanes);
   std::ranges::fill(table.values(), std::numeric_limits<double>::infinity());
   std::vector<Vertex> seeded;

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numeric>
 
-#include <eigenweave/core/dense_algebra.hpp>
+#include <eigenweave/algebra/dense.hpp>
 #include <eigenweave/core/error.hpp>
 
 #include "neighbors/space.hpp"
@@ -83,8 +83,8 @@ Array<double> Patch::affine_functions(Index dimensions) const {
   return functions;
 }
 
-Sparse reconstruction_weights(const Finder& find, const Neighbors& neighbors, double ridge) {
-  Sparse weights = neighbors;
+Lists reconstruction_weights(const Finder& find, const Neighbors& neighbors, double ridge) {
+  Lists weights = Neighbors(neighbors).known_to_be<Order::any>();
   find.job().parallel_for(neighbors.rows(), 64, [&](Range range) {
     for (Index i = range.begin; i < range.end; ++i) {
       const Array<double> gram = patch_gram(find.queries(), i, find.candidates(), neighbors.columns_of(i));
@@ -111,7 +111,7 @@ void for_each_patch(const Samples& samples, std::span<const Vertex> rows, const 
 Sparse alignment_matrix(const Samples& samples, std::span<const Vertex> rows, const Neighbors& neighbors,
                         FunctionRef<Array<double>(const Patch&)> residuals, const Job& job) {
   const Index size = neighbors.rows();
-  Sparse members{.cols = size};  // Of each patch, with their places in it.
+  Lists members{.cols = size};  // Of each patch, with their places in it.
   double block_entries = 0;
   for (Vertex i = 0; i < size; ++i) {
     members.append(i, 0);

@@ -27,7 +27,7 @@ Partition partition_of(DisjointSets& sets, Index rows) {
   return partition;
 }
 
-DisjointSets joined_by(const Sparse& graph) {
+DisjointSets joined_by(SparseView graph) {
   DisjointSets sets(graph.rows());
   for (Vertex row = 0; row < graph.rows(); ++row) {
     for (const Vertex column : graph.columns_of(row)) sets.join(row, column);
@@ -36,17 +36,19 @@ DisjointSets joined_by(const Sparse& graph) {
 }
 
 Neighbors merged(const Neighbors& first, const Sparse& second, const Job& job) {
-  return build_rows(first.rows(), first.cols, job, [&](Index row, std::vector<Entry>& entries, int /*worker*/) {
-    for (const Sparse* part : {&first, &second}) {
-      for (Index at = part->starts[row]; at < part->starts[row + 1]; ++at)
-        entries.push_back({part->columns[at], part->values[at]});
-    }
-    if (second.length_of(row) > 0) std::ranges::sort(entries, detail::is_nearer);
-  });
+  return build_rows<Order::nearest_first>(first.rows(), first.cols, job,
+                                          [&](Index row, std::vector<Entry>& entries, int /*worker*/) {
+                                            for (const SparseView& part : {first.view(), second.view()}) {
+                                              for (Index at = part.starts[row]; at < part.starts[row + 1]; ++at)
+                                                entries.push_back({part.columns[at], part.values[at]});
+                                            }
+                                            if (second.length_of(row) > 0)
+                                              std::ranges::sort(entries, detail::is_nearer);
+                                          });
 }
 
 // Tarjan's strongly connected components, without recursion.
-std::vector<Vertex> strong_components(const Sparse& graph, Vertex& count) {
+std::vector<Vertex> strong_components(SparseView graph, Vertex& count) {
   std::vector<Vertex> component(graph.rows(), none);
   std::vector<Vertex> low(graph.rows(), none);
   std::vector<Vertex> open;
@@ -83,7 +85,7 @@ std::vector<Vertex> strong_components(const Sparse& graph, Vertex& count) {
 }
 
 // Part 0 holds the rows that are in no closed group, and may be empty.
-Partition closed_groups(const Sparse& graph) {
+Partition closed_groups(SparseView graph) {
   Vertex count = 0;
   const std::vector<Vertex> component = strong_components(graph, count);
   std::vector<Vertex> part_of_component(count, none);
@@ -106,7 +108,7 @@ Partition closed_groups(const Sparse& graph) {
 
 // The edges of each group's `count` rows that lie nearest to the outside. From deep inside a long group, the nearest
 // rows outside may be on another fold.
-Neighbors from_rims(const Neighbors& outside, const Partition& groups, Index count) {
+Sparse from_rims(const Neighbors& outside, const Partition& groups, Index count) {
   std::vector<Vertex> rows = all_rows(outside.rows());
   std::erase_if(rows, [&](Vertex row) { return outside.length_of(row) == 0; });
   std::ranges::stable_sort(rows, {}, [&](Vertex row) { return outside.values_of(row).front(); });
@@ -122,7 +124,7 @@ Neighbors from_rims(const Neighbors& outside, const Partition& groups, Index cou
 
 }  // namespace
 
-Partition connected_pieces(const Sparse& graph) {
+Partition connected_pieces(SparseView graph) {
   DisjointSets sets = joined_by(graph);
   return partition_of(sets, graph.rows());
 }
@@ -166,7 +168,7 @@ Index open_closed_groups(const Samples& samples, std::span<const Vertex> rows, N
   return opened;
 }
 
-std::vector<Vertex> breadth_first_order(const Sparse& graph) {
+std::vector<Vertex> breadth_first_order(SparseView graph) {
   std::vector<Vertex> order;
   std::vector<bool> seen(graph.rows(), false);
   std::size_t head = 0;
@@ -180,9 +182,8 @@ std::vector<Vertex> breadth_first_order(const Sparse& graph) {
   return order;
 }
 
-Sparse renumbered(const Sparse& graph, std::span<const Vertex> rows, std::span<const Vertex> place_of_row,
-                  const Job& job) {
-  Sparse part = select_rows(graph, rows, job);
+Lists renumbered(SparseView graph, std::span<const Vertex> rows, std::span<const Vertex> place_of_row, const Job& job) {
+  Lists part = detail::select_lists(graph, rows, job);
   part.cols = part.rows();
   job.parallel_for(part.entries(), grain_for(1), [&](Range range) {
     for (Index at = range.begin; at < range.end; ++at) part.columns[at] = place_of_row[part.columns[at]];

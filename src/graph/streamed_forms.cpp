@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include <eigenweave/core/dense_algebra.hpp>
+#include <eigenweave/algebra/dense.hpp>
 
 #include "graph/reaches.hpp"
 #include "kernels/heat.hpp"

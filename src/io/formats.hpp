@@ -1,6 +1,6 @@
 #pragma once
 
-#include <eigenweave/core/archive.hpp>
+#include <eigenweave/input/archive.hpp>
 #include <eigenweave/io/output_file.hpp>
 #include <eigenweave/io/read.hpp>
 

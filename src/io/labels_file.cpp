@@ -1,6 +1,6 @@
 #include <map>
 
-#include "core/magnitude.hpp"
+#include <eigenweave/algebra/magnitude.hpp>
 #include "io/formats.hpp"
 #include "io/strings.hpp"
 #include "io/table/records.hpp"

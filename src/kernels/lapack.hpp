@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include <eigenweave/core/dense_algebra.hpp>
+#include <eigenweave/algebra/dense.hpp>
 
 // The one door to BLAS and LAPACK. Each function declines, by returning false or nothing, when the build has no LAPACK,
 // when this thread is in a parallel loop, or when the layout or size is beyond a 32-bit BLAS.

@@ -78,7 +78,7 @@ void multiply_add_float(float factor, View<const float> left, View<const float> 
 }
 
 template <class Tag>
-HWY_INLINE void multiply_sparse_columns(Tag tag, const Sparse& matrix, Index first_row, ConstView dense,
+HWY_INLINE void multiply_sparse_columns(Tag tag, const SparseView& matrix, Index first_row, ConstView dense,
                                         View<double> out, Index first) {
   constexpr Index width = hn::MaxLanes(Tag());
   const Index last = first + (out.cols - first) / width * width;
@@ -109,7 +109,7 @@ HWY_INLINE void multiply_sparse_columns(Tag tag, const Sparse& matrix, Index fir
 }
 
 // One column has no lanes to fill, so four sums overlap their latencies instead.
-HWY_INLINE double row_times(const Sparse& matrix, Index row, const double* vector) {
+HWY_INLINE double row_times(const SparseView& matrix, Index row, const double* vector) {
   const Vertex* columns = matrix.columns.data();
   const double* values = matrix.values.data();
   const Index end = matrix.starts[row + 1];
@@ -122,7 +122,7 @@ HWY_INLINE double row_times(const Sparse& matrix, Index row, const double* vecto
   return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
-void multiply_sparse_rows(const Sparse& matrix, Index first, ConstView dense, View<double> out) {
+void multiply_sparse_rows(const SparseView& matrix, Index first, ConstView dense, View<double> out) {
   if (out.cols == 1 && dense.row_stride == 1) {
     for (Index i = 0; i < out.rows; ++i) out(i, 0) = row_times(matrix, first + i, dense.data);
     return;
@@ -178,7 +178,7 @@ void multiply_add(float factor, View<const float> left, View<const float> right,
   HWY_DYNAMIC_DISPATCH(multiply_add_float)(factor, left, right, out);
 }
 
-void multiply_sparse_rows(const Sparse& matrix, Index first, ConstView dense, View<double> out) {
+void multiply_sparse_rows(const SparseView& matrix, Index first, ConstView dense, View<double> out) {
   HWY_DYNAMIC_DISPATCH(multiply_sparse_rows)(matrix, first, dense, out);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <eigenweave/algebra/sparse.hpp>
 #include <eigenweave/core/array.hpp>
-#include <eigenweave/core/sparse.hpp>
 
 // Single-threaded SIMD products, dispatched at run time.
 
@@ -15,7 +15,7 @@ void multiply_add(float factor, View<const float> left, View<const float> right,
 Index tile_bytes();
 
 /// out = out.rows rows of `matrix`, from `first` on, times `dense`. Both views need contiguous rows.
-void multiply_sparse_rows(const Sparse& matrix, Index first, ConstView dense, View<double> out);
+void multiply_sparse_rows(const SparseView& matrix, Index first, ConstView dense, View<double> out);
 
 double dot(const double* a, const double* b, Index count);
 

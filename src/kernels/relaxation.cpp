@@ -14,7 +14,7 @@ namespace eigenweave::kernels::HWY_NAMESPACE {
 
 // Whether any lane of the vertex fell.
 template <class T>
-HWY_INLINE bool relax_vertex(const Sparse& lengths, Vertex vertex, T* table) {
+HWY_INLINE bool relax_vertex(const SparseView& lengths, Vertex vertex, T* table) {
   const hn::CappedTag<T, 16> tag;
   constexpr Index lanes = hn::MaxLanes(tag);
   constexpr Index vectors = std::min<Index>(8, path_lanes / lanes);
@@ -38,7 +38,7 @@ HWY_INLINE bool relax_vertex(const Sparse& lengths, Vertex vertex, T* table) {
 }
 
 template <class T>
-HWY_INLINE void relax_all(const Sparse& lengths, const std::vector<Vertex>& changed, Index open, T* table) {
+HWY_INLINE void relax_all(const SparseView& lengths, const std::vector<Vertex>& changed, Index open, T* table) {
   Buffer<Vertex> discovered(open + 1);
   std::vector<std::uint16_t> unseen_flags(lengths.rows(), 0);
   std::vector<std::uint16_t> stale_flags(lengths.rows(), 0);
@@ -80,10 +80,10 @@ HWY_INLINE void relax_all(const Sparse& lengths, const std::vector<Vertex>& chan
   }
 }
 
-void relax_floats(const Sparse& lengths, const std::vector<Vertex>& changed, Index open, float* table) {
+void relax_floats(const SparseView& lengths, const std::vector<Vertex>& changed, Index open, float* table) {
   relax_all(lengths, changed, open, table);
 }
-void relax_doubles(const Sparse& lengths, const std::vector<Vertex>& changed, Index open, double* table) {
+void relax_doubles(const SparseView& lengths, const std::vector<Vertex>& changed, Index open, double* table) {
   relax_all(lengths, changed, open, table);
 }
 
@@ -96,11 +96,11 @@ namespace eigenweave::kernels {
 HWY_EXPORT(relax_floats);
 HWY_EXPORT(relax_doubles);
 
-void relax_paths(const Sparse& lengths, const std::vector<Vertex>& changed, Index open, Array<float>& table) {
+void relax_paths(const SparseView& lengths, const std::vector<Vertex>& changed, Index open, Array<float>& table) {
   HWY_DYNAMIC_DISPATCH(relax_floats)(lengths, changed, open, table.values().data());
 }
 
-void relax_paths(const Sparse& lengths, const std::vector<Vertex>& changed, Index open, Array<double>& table) {
+void relax_paths(const SparseView& lengths, const std::vector<Vertex>& changed, Index open, Array<double>& table) {
   HWY_DYNAMIC_DISPATCH(relax_doubles)(lengths, changed, open, table.values().data());
 }
 

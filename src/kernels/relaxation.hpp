@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include <eigenweave/core/sparse.hpp>
+#include <eigenweave/algebra/sparse.hpp>
 
 namespace eigenweave::kernels {
 
@@ -12,7 +12,7 @@ constexpr Index path_lanes = 64;
 /// lengths, until nothing changes. `changed` lists the vertices whose rows have been seeded. Only the first `open`
 /// vertices are lowered; later ones that border on them must hold their final rows. There is no heap: sweeps in
 /// breadth-first order settle a vertex in a few visits when the sources lie close together.
-void relax_paths(const Sparse& lengths, const std::vector<Vertex>& changed, Index open, Array<float>& table);
-void relax_paths(const Sparse& lengths, const std::vector<Vertex>& changed, Index open, Array<double>& table);
+void relax_paths(const SparseView& lengths, const std::vector<Vertex>& changed, Index open, Array<float>& table);
+void relax_paths(const SparseView& lengths, const std::vector<Vertex>& changed, Index open, Array<double>& table);
 
 }  // namespace eigenweave::kernels

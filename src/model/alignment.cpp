@@ -10,7 +10,7 @@ class Reconstruction final : public Extension {
   explicit Reconstruction(double ridge) : ridge_(ridge) {}
 
   Array<double> extend(const Arrivals& arrivals, ConstView vectors) const override {
-    Sparse weights = reconstruction_weights(arrivals.find, arrivals.to_rows, ridge_);
+    Lists weights = reconstruction_weights(arrivals.find, arrivals.to_rows, ridge_);
     weights.columns = arrivals.to_vertices.columns;
     Array<double> entries(weights.rows(), vectors.cols);
     multiply(weights, vectors, entries, arrivals.find.job());

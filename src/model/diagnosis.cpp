@@ -2,10 +2,10 @@
 
 #include <cmath>
 
-#include <eigenweave/core/columns.hpp>
 #include <eigenweave/core/error.hpp>
+#include <eigenweave/input/columns.hpp>
 
-#include "core/magnitude.hpp"
+#include <eigenweave/algebra/magnitude.hpp>
 
 namespace eigenweave::detail {
 

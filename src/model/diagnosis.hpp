@@ -1,6 +1,6 @@
 #pragma once
 
-#include <eigenweave/core/input.hpp>
+#include <eigenweave/input/input.hpp>
 
 // The checks and notes that every non-linear fit shares.
 

@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include <eigenweave/core/dense_algebra.hpp>
+#include <eigenweave/algebra/dense.hpp>
 
-#include "core/magnitude.hpp"
+#include <eigenweave/algebra/magnitude.hpp>
 
 namespace eigenweave {
 namespace {

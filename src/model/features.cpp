@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numeric>
 
-#include <eigenweave/core/dense_algebra.hpp>
+#include <eigenweave/algebra/dense.hpp>
 
 #include "kernels/products.hpp"
 #include "solve/strategies.hpp"
@@ -61,7 +61,7 @@ Form Features::edge_form(const Graph& graph) const {
   return eigenweave::edge_form(scores(), graph, scores(), *job_).tied();
 }
 
-Form Features::misfit_form(const Sparse& weights) const {
+Form Features::misfit_form(SparseView weights) const {
   Array<double> misfit(rows(), cols());
   multiply(weights, scores(), misfit, *job_);
   kernels::add_scaled(-1, scores().data, misfit.values().data(), rows() * cols());

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include <eigenweave/core/dense_algebra.hpp>
+#include <eigenweave/algebra/dense.hpp>
 #include <eigenweave/core/rows.hpp>
 
 #include "model/diagnosis.hpp"

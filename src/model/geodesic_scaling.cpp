@@ -6,7 +6,7 @@
 #include <eigenweave/graph/pieces.hpp>
 #include <eigenweave/model/landmarks.hpp>
 
-#include "core/magnitude.hpp"
+#include <eigenweave/algebra/magnitude.hpp>
 #include "kernels/elementwise.hpp"
 #include "model/extensions.hpp"
 #include "model/residual_variance.hpp"
@@ -20,7 +20,7 @@ using detail::Triangulation;
 
 // Keeps the graph and not the n x n table: finding a new sample's paths costs what a training row's did.
 struct AllPaths final : Extension {
-  AllPaths(Graph lengths, std::vector<Vertex> vertex_places, double length_unit)
+  AllPaths(Lists lengths, std::vector<Vertex> vertex_places, double length_unit)
       : geodesics(std::move(lengths)), places(std::move(vertex_places)), unit(length_unit) {}
 
   Geodesics geodesics;
@@ -33,7 +33,7 @@ struct AllPaths final : Extension {
     const Neighbors& edges = arrivals.to_vertices;
     std::vector<Vertex> order = all_rows(edges.rows());
     std::ranges::stable_sort(order, {}, [&](Vertex i) { return places[edges.columns_of(i).front()]; });
-    Sparse entries = renumbered(edges, order, places, job);
+    Lists entries = renumbered(edges, order, places, job);
     for (double& length : entries.values) length /= unit;
 
     Array<double> located(edges.rows(), vectors.cols);
@@ -123,7 +123,7 @@ Scaling scale_precisely_enough(const Geodesics& geodesics, Index dimensions, Job
 PieceEmbedding from_all_paths(const Piece& piece, const Graph& lengths) {
   const std::vector<Vertex> order = ball_order(lengths);
   const std::vector<Vertex> places = inverse_of(order);
-  Graph arranged = renumbered(lengths, order, places, piece.job);
+  Lists arranged = renumbered(lengths, order, places, piece.job);
   const double factor = detail::normalizing_factor(std::ranges::max(arranged.values));
   for (double& length : arranged.values) length *= factor;
 
@@ -138,7 +138,7 @@ PieceEmbedding from_all_paths(const Piece& piece, const Graph& lengths) {
 
 PieceEmbedding from_landmarks(const Piece& piece, Graph lengths, Index count) {
   const std::vector<double> keys = row_sums(lengths);
-  const Geodesics geodesics(std::move(lengths));
+  const Geodesics geodesics(std::move(lengths).known_to_be<Order::any>());
   const auto measure = [&](std::span<const Vertex> sources, View<double> out) {
     piece.job.parallel_for(out.rows, 1,
                            [&](Range range) { geodesics.from_vertex(sources[range.begin], out.row(range.begin)); });
@@ -170,7 +170,7 @@ std::shared_ptr<const Extension> detail::restore_paths(const Archive& archive, C
     paths->triangulation = Triangulation::restore(archive, paths->table.view.rows, vectors.cols);
     return paths;
   }
-  Graph lengths = archive.sparse("lengths");
+  Lists lengths = archive.sparse("lengths").known_to_be<Order::any>();
   Archive::expect(lengths.rows() == vectors.rows && lengths.cols == vectors.rows &&
                       std::ranges::all_of(lengths.values, [](double length) { return length >= 0; }),
                   "lengths");

@@ -106,7 +106,8 @@ std::vector<PieceEmbedding> embed_pieces(const GraphPlan& plan, const Samples& s
     rows.push_back(row);
   }
   std::vector<Neighbors> edges_of_piece;
-  for (const auto& rows : rows_of_piece) edges_of_piece.push_back(renumbered(neighbors, rows, vertex_of_distinct, job));
+  for (const auto& rows : rows_of_piece)
+    edges_of_piece.push_back(renumbered(neighbors, rows, vertex_of_distinct, job).known_to_be<Order::nearest_first>());
   neighbors = {};
 
   std::vector<PieceEmbedding> pieces(partition.parts());

@@ -67,7 +67,7 @@ Neighbors GraphMapping::attach(const Samples& queries, Job& job) const {
   const Neighbors chosen = edges_(find);
   const bool some_alone = std::ranges::adjacent_find(chosen.starts) != chosen.starts.end();
   const Neighbors nearest = some_alone ? find.nearest(1) : Neighbors();
-  return build_rows(
+  return build_rows<Order::nearest_first>(
       queries.rows(), training_.rows(), job, [&](Index query, std::vector<Entry>& entries, int /*worker*/) {
         const Neighbors& edges = chosen.length_of(query) > 0 ? chosen : nearest;
         if (edges.length_of(query) == 0) {

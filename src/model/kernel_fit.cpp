@@ -3,12 +3,12 @@
 #include <cmath>
 #include <numeric>
 
-#include <eigenweave/core/dense_algebra.hpp>
+#include <eigenweave/algebra/dense.hpp>
 #include <eigenweave/core/random.hpp>
 #include <eigenweave/graph/builders.hpp>
 #include <eigenweave/model/projection.hpp>
 
-#include "core/magnitude.hpp"
+#include <eigenweave/algebra/magnitude.hpp>
 #include "kernels/elementwise.hpp"
 #include "kernels/products.hpp"
 #include "model/diagnosis.hpp"

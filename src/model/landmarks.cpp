@@ -2,7 +2,7 @@
 
 #include <eigenweave/core/random.hpp>
 
-#include "core/magnitude.hpp"
+#include <eigenweave/algebra/magnitude.hpp>
 #include "model/scaling.hpp"
 
 namespace eigenweave {

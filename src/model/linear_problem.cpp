@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include <eigenweave/core/dense_algebra.hpp>
+#include <eigenweave/algebra/dense.hpp>
 #include <eigenweave/core/rows.hpp>
 #include <eigenweave/model/projection.hpp>
 

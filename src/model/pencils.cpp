@@ -3,7 +3,7 @@
 #include <cmath>
 #include <utility>
 
-#include <eigenweave/core/dense_algebra.hpp>
+#include <eigenweave/algebra/dense.hpp>
 #include <eigenweave/core/error.hpp>
 
 namespace eigenweave {

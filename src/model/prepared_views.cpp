@@ -1,6 +1,6 @@
 #include "model/prepared_views.hpp"
 
-#include <eigenweave/core/dense_algebra.hpp>
+#include <eigenweave/algebra/dense.hpp>
 
 namespace eigenweave {
 namespace detail {

@@ -4,10 +4,10 @@
 #include <numeric>
 #include <optional>
 
-#include <eigenweave/core/dense_algebra.hpp>
+#include <eigenweave/algebra/dense.hpp>
 #include <eigenweave/core/random.hpp>
 
-#include "core/magnitude.hpp"
+#include <eigenweave/algebra/magnitude.hpp>
 #include "solve/strategies.hpp"
 
 namespace eigenweave {

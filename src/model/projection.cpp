@@ -4,11 +4,11 @@
 #include <limits>
 #include <numeric>
 
-#include <eigenweave/core/dense_algebra.hpp>
+#include <eigenweave/algebra/dense.hpp>
 #include <eigenweave/model/principal_axes.hpp>
 #include <eigenweave/neighbors/finder.hpp>
 
-#include "core/magnitude.hpp"
+#include <eigenweave/algebra/magnitude.hpp>
 #include "kernels/products.hpp"
 #include "model/diagnosis.hpp"
 

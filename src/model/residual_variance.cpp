@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "core/magnitude.hpp"
+#include <eigenweave/algebra/magnitude.hpp>
 #include "kernels/products.hpp"
 
 namespace eigenweave::detail {

@@ -3,10 +3,10 @@
 #include <cmath>
 #include <numeric>
 
-#include <eigenweave/core/dense_algebra.hpp>
+#include <eigenweave/algebra/dense.hpp>
 #include <eigenweave/solve/eigensolver.hpp>
 
-#include "core/parts.hpp"
+#include <eigenweave/algebra/parts.hpp>
 #include "kernels/elementwise.hpp"
 #include "kernels/products.hpp"
 

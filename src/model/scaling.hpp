@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include <eigenweave/core/archive.hpp>
-#include <eigenweave/core/upper_strips.hpp>
+#include <eigenweave/algebra/upper_strips.hpp>
+#include <eigenweave/input/archive.hpp>
 
 // Classical scaling of a kernel of distances, exactly or from landmarks. MDS, kernel PCA and Isomap share it.
 

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numeric>
 
-#include <eigenweave/core/dense_algebra.hpp>
+#include <eigenweave/algebra/dense.hpp>
 #include <eigenweave/core/random.hpp>
 #include <eigenweave/model/pencils.hpp>
 

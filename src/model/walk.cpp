@@ -1,7 +1,7 @@
 #include <cmath>
 #include <numeric>
 
-#include <eigenweave/core/dense_algebra.hpp>
+#include <eigenweave/algebra/dense.hpp>
 
 #include "model/extensions.hpp"
 #include "neighbors/space.hpp"
@@ -23,8 +23,8 @@ struct Nystrom final : Extension {
   std::vector<double> stretches;  // Of each vector, undoing one step of the walk.
 
   Array<double> extend(const Arrivals& arrivals, ConstView vectors) const override {
-    Sparse steps = arrivals.to_vertices;
-    const std::vector<double> own_reaches = reaches_of(steps);
+    Lists steps = Neighbors(arrivals.to_vertices).known_to_be<Order::any>();
+    const std::vector<double> own_reaches = reaches_of(arrivals.to_vertices);
     arrivals.find.job().parallel_for(steps.rows(), 256, [&](Range range) {
       for (Index i = range.begin; i < range.end; ++i) {
         for (Index at = steps.starts[i]; at < steps.starts[i + 1]; ++at) {

@@ -1,6 +1,6 @@
 #include <eigenweave/core/error.hpp>
 
-#include "core/magnitude.hpp"
+#include <eigenweave/algebra/magnitude.hpp>
 #include "neighbors/space.hpp"
 
 namespace eigenweave::detail {

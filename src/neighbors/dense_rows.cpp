@@ -1,6 +1,6 @@
 #include "neighbors/dense_rows.hpp"
 
-#include "core/magnitude.hpp"
+#include <eigenweave/algebra/magnitude.hpp>
 #include "kernels/elementwise.hpp"
 #include "kernels/offsets.hpp"
 #include "kernels/packed_factor.hpp"

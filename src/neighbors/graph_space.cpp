@@ -123,32 +123,33 @@ class GraphSpace final : public Space {
     for (Index id = 0; id < edges().rows() && request.within_one_set && kind_ == InputKind::affinities; ++id) {
       if (edges().length_of(id) > 0) floors[id] = negligible_share * std::ranges::max(edges().values_of(id));
     }
-    return build_rows(other.rows(), rows(), job, [&](Index query, std::vector<Entry>& entries, int /*worker*/) {
-      const auto add = [&](Vertex id, double distance) {
-        const bool itself = request.within_one_set && row_of[id] == query;
-        if (row_of[id] == absent || itself || std::isinf(distance) || distance > request.radius.value_or(infinity))
-          return;
-        entries.push_back({row_of[id], distance});
-      };
-      const auto add_edges_of = [&](Vertex id) {
-        for (Index at = other.edges().starts[id]; at < other.edges().starts[id + 1]; ++at) {
-          const double value = other.edges().values[at];
-          const Vertex to = other.edges().columns[at];
-          if (request.within_one_set && value < std::min(floors[id], floors[to])) continue;
-          add(to, kind_ == InputKind::affinities ? 1 / value : value);
-        }
-      };
-      const Vertex id = other.ids_[query];
-      add_edges_of(id);
-      if (request.within_one_set) std::ranges::for_each(copies[query], add_edges_of);
-      if (!other.twins_.empty() && other.twins_[id] != absent) add(other.twins_[id], 0);
+    return build_rows<Order::nearest_first>(
+        other.rows(), rows(), job, [&](Index query, std::vector<Entry>& entries, int /*worker*/) {
+          const auto add = [&](Vertex id, double distance) {
+            const bool itself = request.within_one_set && row_of[id] == query;
+            if (row_of[id] == absent || itself || std::isinf(distance) || distance > request.radius.value_or(infinity))
+              return;
+            entries.push_back({row_of[id], distance});
+          };
+          const auto add_edges_of = [&](Vertex id) {
+            for (Index at = other.edges().starts[id]; at < other.edges().starts[id + 1]; ++at) {
+              const double value = other.edges().values[at];
+              const Vertex to = other.edges().columns[at];
+              if (request.within_one_set && value < std::min(floors[id], floors[to])) continue;
+              add(to, kind_ == InputKind::affinities ? 1 / value : value);
+            }
+          };
+          const Vertex id = other.ids_[query];
+          add_edges_of(id);
+          if (request.within_one_set) std::ranges::for_each(copies[query], add_edges_of);
+          if (!other.twins_.empty() && other.twins_[id] != absent) add(other.twins_[id], 0);
 
-      std::ranges::sort(entries, {}, [](const Entry& entry) { return std::pair(entry.column, entry.value); });
-      const auto same_column = [](const Entry& a, const Entry& b) { return a.column == b.column; };
-      entries.erase(std::unique(entries.begin(), entries.end(), same_column), entries.end());
-      std::ranges::sort(entries, is_nearer);
-      if (!request.radius && std::ssize(entries) > request.count) entries.resize(request.count);
-    });
+          std::ranges::sort(entries, {}, [](const Entry& entry) { return std::pair(entry.column, entry.value); });
+          const auto same_column = [](const Entry& a, const Entry& b) { return a.column == b.column; };
+          entries.erase(std::unique(entries.begin(), entries.end(), same_column), entries.end());
+          std::ranges::sort(entries, is_nearer);
+          if (!request.radius && std::ssize(entries) > request.count) entries.resize(request.count);
+        });
   }
 
  private:

@@ -9,7 +9,7 @@
 
 #include <eigenweave/core/random.hpp>
 
-#include "core/magnitude.hpp"
+#include <eigenweave/algebra/magnitude.hpp>
 #include "neighbors/dense_rows.hpp"
 
 namespace eigenweave::detail {

@@ -4,10 +4,10 @@
 #include <functional>
 #include <numeric>
 
-#include <eigenweave/core/dense_algebra.hpp>
+#include <eigenweave/algebra/dense.hpp>
 #include <eigenweave/core/random.hpp>
 
-#include "core/magnitude.hpp"
+#include <eigenweave/algebra/magnitude.hpp>
 #include "kernels/distances.hpp"
 #include "kernels/products.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include <eigenweave/core/data.hpp>
+#include <eigenweave/input/data.hpp>
 
 #include "kernels/pair_filter.hpp"
 

@@ -1,7 +1,7 @@
 #include <eigenweave/neighbors/samples.hpp>
 
-#include <eigenweave/core/columns.hpp>
 #include <eigenweave/core/error.hpp>
+#include <eigenweave/input/columns.hpp>
 
 #include "neighbors/space.hpp"
 

@@ -47,11 +47,13 @@ void Shortlists::insert(Index query, Entry entry) {
 
 Neighbors Shortlists::finish() {
   const Index queries = radius_ ? std::ssize(lists_) : heaps_.rows();
-  return build_rows(queries, candidates_, job_, [&](Index query, std::vector<Entry>& entries, int /*worker*/) {
-    const std::span<const Entry> found = radius_ ? std::span<const Entry>(lists_[query]) : heaps_.row(query);
-    std::ranges::copy_if(found, std::back_inserter(entries), [](const Entry& entry) { return entry.column != nobody; });
-    std::sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) { return is_nearer(a, b); });
-  });
+  return build_rows<Order::nearest_first>(
+      queries, candidates_, job_, [&](Index query, std::vector<Entry>& entries, int /*worker*/) {
+        const std::span<const Entry> found = radius_ ? std::span<const Entry>(lists_[query]) : heaps_.row(query);
+        std::ranges::copy_if(found, std::back_inserter(entries),
+                             [](const Entry& entry) { return entry.column != nobody; });
+        std::sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) { return is_nearer(a, b); });
+      });
 }
 
 }  // namespace eigenweave::detail

@@ -1,4 +1,4 @@
-#include "core/magnitude.hpp"
+#include <eigenweave/algebra/magnitude.hpp>
 #include "neighbors/space.hpp"
 
 namespace eigenweave::detail {

@@ -5,9 +5,9 @@
 #include <cmath>
 #include <utility>
 
-#include <eigenweave/core/dense_algebra.hpp>
+#include <eigenweave/algebra/dense.hpp>
 
-#include "core/magnitude.hpp"
+#include <eigenweave/algebra/magnitude.hpp>
 #include "kernels/products.hpp"
 #include "solve/strategies.hpp"
 

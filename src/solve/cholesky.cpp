@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include <eigenweave/core/dense_algebra.hpp>
+#include <eigenweave/algebra/dense.hpp>
 
 #include "kernels/products.hpp"
 

@@ -3,10 +3,10 @@
 #include <array>
 #include <cmath>
 
-#include <eigenweave/core/dense_algebra.hpp>
+#include <eigenweave/algebra/dense.hpp>
 #include <eigenweave/core/error.hpp>
 
-#include "core/magnitude.hpp"
+#include <eigenweave/algebra/magnitude.hpp>
 #include "solve/strategies.hpp"
 
 namespace eigenweave {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include <eigenweave/core/sparse.hpp>
+#include <eigenweave/algebra/sparse.hpp>
 
 namespace eigenweave::detail {
 

@@ -8,7 +8,7 @@
 
 #include <eigenweave/core/error.hpp>
 
-#include "core/magnitude.hpp"
+#include <eigenweave/algebra/magnitude.hpp>
 #include "kernels/products.hpp"
 #include "solve/strategies.hpp"
 

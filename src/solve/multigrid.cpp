@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include <eigenweave/core/dense_algebra.hpp>
+#include <eigenweave/algebra/dense.hpp>
 
 #include "kernels/products.hpp"
 #include "solve/strategies.hpp"

@@ -3,7 +3,7 @@
 #include <deque>
 #include <vector>
 
-#include <eigenweave/core/sparse.hpp>
+#include <eigenweave/algebra/sparse.hpp>
 
 namespace eigenweave::detail {
 

@@ -3,7 +3,7 @@
 #include <numeric>
 #include <utility>
 
-#include <eigenweave/core/dense_algebra.hpp>
+#include <eigenweave/algebra/dense.hpp>
 #include <eigenweave/core/error.hpp>
 
 #include "solve/cholesky.hpp"

@@ -1,4 +1,4 @@
-#include <eigenweave/core/columns.hpp>
+#include <eigenweave/input/columns.hpp>
 
 #include "core/targets.hpp"
 #include "support/matrices.hpp"

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include <eigenweave/core/adapters.hpp>
+#include <eigenweave/input/adapters.hpp>
 
 #include "support/shapes.hpp"
 

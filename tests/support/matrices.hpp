@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numbers>
 
-#include <eigenweave/core/dense_algebra.hpp>
+#include <eigenweave/algebra/dense.hpp>
 #include <eigenweave/core/random.hpp>
 
 // Seeded inputs and plain comparisons, without Eigen so that tests of compiled code build quickly.

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include <eigenweave/core/data.hpp>
 #include <eigenweave/core/error.hpp>
+#include <eigenweave/input/data.hpp>
 
 /// A temporary folder that goes when the test ends.
 class Scratch {

@@ -4,7 +4,7 @@
 
 #include <numeric>
 
-#include <eigenweave/core/eigen.hpp>
+#include <eigenweave/algebra/eigen.hpp>
 
 #include "support/matrices.hpp"
 

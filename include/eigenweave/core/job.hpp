@@ -71,7 +71,6 @@ class Job {
   std::thread::id caller_ = std::this_thread::get_id();
   Clock::time_point stage_start_ = Clock::now();
   mutable Clock::time_point last_progress_ = Clock::now();  // Touched by the calling thread only.
-  std::shared_ptr<std::atomic<Clock::time_point>> busy_until_ = std::make_shared<std::atomic<Clock::time_point>>();
 };
 
 /// A grain that makes each range worth handing to a thread, for items of about `cost` operations.

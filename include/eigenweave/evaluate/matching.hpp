@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include <eigenweave/core/input.hpp>
+#include <eigenweave/input/input.hpp>
 
 namespace eigenweave {
 

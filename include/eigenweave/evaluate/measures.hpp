@@ -1,8 +1,8 @@
 #pragma once
 
-#include <eigenweave/core/adapters.hpp>
 #include <eigenweave/evaluate/quality.hpp>
 #include <eigenweave/evaluate/recognition.hpp>
+#include <eigenweave/input/adapters.hpp>
 
 // Matching and the measures of quality.hpp and recognition.hpp, for Eigen matrices and the inputs of adapters.hpp.
 

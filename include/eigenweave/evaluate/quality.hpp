@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include <eigenweave/core/input.hpp>
+#include <eigenweave/input/input.hpp>
 
 // How faithful an embedding is. The samples may be of any kind that has a distance for every pair.
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include <eigenweave/core/sparse.hpp>
+#include <eigenweave/algebra/sparse.hpp>
 
 // A linear method sees a graph only through a quadratic form in its direction, which is small however many edges there
 // are. Methods add, subtract and scale these forms.

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include <eigenweave/core/upper_strips.hpp>
+#include <eigenweave/algebra/upper_strips.hpp>
 #include <eigenweave/graph/builders.hpp>
 
 namespace eigenweave {
@@ -12,9 +12,9 @@ class Geodesics {
  public:
   static constexpr Index lanes = strip_width;
 
-  explicit Geodesics(Graph lengths);
+  explicit Geodesics(Lists lengths);
 
-  const Graph& lengths() const { return lengths_; }
+  const Lists& lengths() const { return lengths_; }
 
   /// The distances from one vertex to all.
   void from_vertex(Vertex source, std::span<double> distances) const;
@@ -22,14 +22,14 @@ class Geodesics {
   /// The distances from up to `lanes` sources at once, into a table of one row a vertex and `lanes` columns. Source j
   /// enters the graph along the edges in row first + j of `entries`. This is several times quicker than one source at a
   /// time if the sources lie close together.
-  void from_sources(const Sparse& entries, Index first, Array<double>& table) const;
+  void from_sources(SparseView entries, Index first, Array<double>& table) const;
 
   /// The distances between all pairs, in float or double. The vertices should be numbered in `ball_order`.
   template <class T>
   UpperStrips<T> between_all(const Job& job) const;
 
  private:
-  Graph lengths_;
+  Lists lengths_;
   double bucket_width_;
 };
 

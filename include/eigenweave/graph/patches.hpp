@@ -22,7 +22,7 @@ struct Patch {
 constexpr double default_patch_ridge = 1e-3;
 
 /// The neighbours with their reconstruction weights in place of their distances.
-Sparse reconstruction_weights(const Finder& find, const Neighbors& neighbors, double ridge = default_patch_ridge);
+Lists reconstruction_weights(const Finder& find, const Neighbors& neighbors, double ridge = default_patch_ridge);
 
 /// Calls visit(i, patch) in parallel for each vertex that has neighbours. Vertex i is row rows[i] of the samples.
 void for_each_patch(const Samples& samples, std::span<const Vertex> rows, const Neighbors& neighbors,

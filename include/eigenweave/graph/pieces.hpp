@@ -15,7 +15,7 @@ struct Partition {
 };
 
 /// The connected pieces, whatever the edges' directions. Larger pieces come first.
-Partition connected_pieces(const Sparse& graph);
+Partition connected_pieces(SparseView graph);
 
 /// Adds, in both directions, the shortest edges that join all pieces into one.
 Neighbors bridge_pieces(const Samples& samples, const Neighbors& neighbors, Job& job);
@@ -27,10 +27,9 @@ Neighbors bridge_pieces(const Samples& samples, const Neighbors& neighbors, Job&
 Index open_closed_groups(const Samples& samples, std::span<const Vertex> rows, Neighbors& neighbors, Job& job);
 
 /// The rows in breadth-first order, so that neighbours lie near each other in memory.
-std::vector<Vertex> breadth_first_order(const Sparse& graph);
+std::vector<Vertex> breadth_first_order(SparseView graph);
 
 /// Some rows of a graph that no edge leaves, with column j renamed place_of_row[j]. Entries keep their order.
-Sparse renumbered(const Sparse& graph, std::span<const Vertex> rows, std::span<const Vertex> place_of_row,
-                  const Job& job);
+Lists renumbered(SparseView graph, std::span<const Vertex> rows, std::span<const Vertex> place_of_row, const Job& job);
 
 }  // namespace eigenweave

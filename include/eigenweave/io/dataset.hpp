@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include <eigenweave/core/input.hpp>
+#include <eigenweave/input/input.hpp>
 
 namespace eigenweave::io {
 

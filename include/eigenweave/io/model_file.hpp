@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include <eigenweave/core/archive.hpp>
+#include <eigenweave/input/archive.hpp>
 #include <eigenweave/io/output_file.hpp>
 
 // The one container for every kind of model, described in docs/files.md. models.hpp saves and loads whole models.

@@ -2,9 +2,9 @@
 
 #include <string_view>
 
-#include <eigenweave/core/archive.hpp>
-#include <eigenweave/core/input.hpp>
-#include <eigenweave/model/centered.hpp>
+#include <eigenweave/input/archive.hpp>
+#include <eigenweave/input/centered.hpp>
+#include <eigenweave/input/input.hpp>
 
 namespace eigenweave {
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <type_traits>
 
-#include <eigenweave/core/adapters.hpp>
+#include <eigenweave/input/adapters.hpp>
 #include <eigenweave/model/cross_view_problem.hpp>
 
 namespace eigenweave {

@@ -41,7 +41,7 @@ class Features {
   /// The sum of V_ij (X_i a - X_j a)^2 over ordered pairs, for a graph V within this view.
   Form edge_form(const Graph& graph) const;
   /// X' (I - W)' (I - W) X, for weights W that rebuild each row from others.
-  Form misfit_form(const Sparse& weights) const;
+  Form misfit_form(SparseView weights) const;
   /// `near_graph` of X.
   Graph near(Index neighbors) const { return near_graph(scores(), neighbors, *job_); }
 

@@ -3,8 +3,8 @@
 #include <memory>
 #include <vector>
 
-#include <eigenweave/core/archive.hpp>
-#include <eigenweave/core/input.hpp>
+#include <eigenweave/input/archive.hpp>
+#include <eigenweave/input/input.hpp>
 
 namespace eigenweave {
 

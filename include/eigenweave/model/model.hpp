@@ -3,7 +3,7 @@
 #include <memory>
 #include <utility>
 
-#include <eigenweave/core/adapters.hpp>
+#include <eigenweave/input/adapters.hpp>
 #include <eigenweave/model/mapping.hpp>
 
 namespace eigenweave {

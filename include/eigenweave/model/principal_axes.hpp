@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include <eigenweave/model/centered.hpp>
+#include <eigenweave/input/centered.hpp>
 
 namespace eigenweave {
 

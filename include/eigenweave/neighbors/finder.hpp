@@ -7,7 +7,7 @@
 namespace eigenweave {
 
 /// Row i lists query i's neighbours and the distances to them, nearest first. Equal distances go to the lower row.
-using Neighbors = Sparse;
+using Neighbors = CompressedRows<Order::nearest_first>;
 
 /// `automatic` is exact unless that would take minutes. `tree` and `blocked` force one exact search of dense features;
 /// every exact search gives the same answer. `approximate` refines until its measured recall is at least 0.98.

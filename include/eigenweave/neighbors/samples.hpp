@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include <eigenweave/core/archive.hpp>
-#include <eigenweave/core/input.hpp>
+#include <eigenweave/input/archive.hpp>
+#include <eigenweave/input/input.hpp>
 
 namespace eigenweave {
 namespace detail {

@@ -3,7 +3,7 @@
 #include <functional>
 #include <vector>
 
-#include <eigenweave/core/sparse.hpp>
+#include <eigenweave/algebra/sparse.hpp>
 
 // The generalized symmetric eigensolver: a few pairs of A v = lambda B v, with B positive definite. It picks its own
 // strategy, finds every copy of a repeated eigenvalue, and checks true residuals. It returns min(count, size) pairs,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <eigenweave/core/dense_algebra.hpp>
+#include <eigenweave/algebra/dense.hpp>
 #include <eigenweave/model/fit.hpp>
 
 namespace eigenweave {

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include <eigenweave/core/dense_algebra.hpp>
+#include <eigenweave/algebra/dense.hpp>
 #include <eigenweave/model/fit.hpp>
 
 namespace eigenweave {

@@ -1,4 +1,4 @@
-#include "core/memory.hpp"
+#include "system/memory.hpp"
 
 #include <sys/resource.h>
 #include <unistd.h>

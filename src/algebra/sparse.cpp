@@ -1,4 +1,4 @@
-#include <eigenweave/core/sparse.hpp>
+#include <eigenweave/algebra/sparse.hpp>
 
 #include <algorithm>
 #include <numeric>
@@ -9,10 +9,11 @@
 namespace eigenweave {
 namespace {
 
-Index row_grain(const Sparse& matrix) { return grain_for(1 + matrix.entries() / (matrix.rows() + 1)); }
+Index row_grain(SparseView matrix) { return grain_for(1 + matrix.entries() / (matrix.rows() + 1)); }
 
 // Turns the row lengths in starts[1...] into positions, and makes room for the entries.
-void allocate_entries(Sparse& matrix) {
+template <Order Kept>
+void allocate_entries(CompressedRows<Kept>& matrix) {
   std::partial_sum(matrix.starts.begin(), matrix.starts.end(), matrix.starts.begin());
   matrix.columns.resize(matrix.entries());
   matrix.values.resize(matrix.entries());
@@ -42,9 +43,9 @@ bool has_ascending_columns(const Sparse& matrix) {
 
 }  // namespace
 
-Sparse build_rows(Index rows, Index cols, const Job& job, FunctionRef<void(Index, std::vector<Entry>&, int)> fill) {
+Lists detail::build_lists(Index rows, Index cols, const Job& job, RowFiller fill) {
   const Index grain = std::clamp<Index>(rows / 64, 16, 2048);
-  Sparse matrix{.cols = cols, .starts = Buffer<Index>(rows + 1, 0)};
+  Lists matrix{.cols = cols, .starts = Buffer<Index>(rows + 1, 0)};
   // Each worker appends to one growing store, which takes far fewer page faults than a store for each range.
   std::vector<Buffer<Entry>> stores(job.threads());
   std::vector<std::pair<int, Index>> place_of_range(groups_of(grain, rows));
@@ -88,7 +89,7 @@ void sort_by_column(std::vector<Entry>& entries) {
   std::sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) { return a.column < b.column; });
 }
 
-Sparse transposed(const Sparse& matrix) {
+Sparse transposed(SparseView matrix) {
   return bucketed(matrix.cols, matrix.rows(), [&](const auto& put) {
     for (Index i = 0; i < matrix.rows(); ++i) {
       for (Index at = matrix.starts[i]; at < matrix.starts[i + 1]; ++at) put(matrix.columns[at], i, matrix.values[at]);
@@ -118,8 +119,8 @@ Sparse from_triplets(Index rows, Index cols, std::span<const Triplet> triplets) 
   });
 }
 
-Sparse select_rows(const Sparse& matrix, std::span<const Vertex> rows, const Job& job) {
-  Sparse selected{.cols = matrix.cols};
+Lists detail::select_lists(SparseView matrix, std::span<const Vertex> rows, const Job& job) {
+  Lists selected{.cols = matrix.cols};
   for (const Vertex row : rows) selected.starts.push_back(matrix.length_of(row));
   allocate_entries(selected);
   job.parallel_for(selected.rows(), row_grain(selected), [&](Range range) {
@@ -131,7 +132,7 @@ Sparse select_rows(const Sparse& matrix, std::span<const Vertex> rows, const Job
   return selected;
 }
 
-std::vector<double> row_sums(const Sparse& matrix) {
+std::vector<double> row_sums(SparseView matrix) {
   std::vector<double> sums(matrix.rows());
   for (Index i = 0; i < matrix.rows(); ++i) {
     sums[i] = std::accumulate(matrix.values_of(i).begin(), matrix.values_of(i).end(), 0.0);
@@ -139,7 +140,7 @@ std::vector<double> row_sums(const Sparse& matrix) {
   return sums;
 }
 
-std::vector<double> column_sums(const Sparse& matrix) {
+std::vector<double> column_sums(SparseView matrix) {
   std::vector<double> sums(matrix.cols);
   for (Index at = 0; at < matrix.entries(); ++at) sums[matrix.columns[at]] += matrix.values[at];
   return sums;
@@ -155,7 +156,7 @@ void scale_both_sides(Sparse& matrix, std::span<const double> factors, const Job
   });
 }
 
-void multiply(const Sparse& matrix, ConstView dense, View<double> out, const Job& job) {
+void multiply(SparseView matrix, ConstView dense, View<double> out, const Job& job) {
   // The work is shared out by entries as well as rows, since a few rows may hold most of them.
   const auto row_at = [&](Index work) {
     const auto comes_before = [&](const Index& start) { return start + (&start - matrix.starts.data()) < work; };
@@ -180,7 +181,7 @@ Sparse product(const Sparse& left, const Sparse& right, const Job& job) {
   });
 }
 
-Array<double> to_dense(const Sparse& matrix) {
+Array<double> to_dense(SparseView matrix) {
   Array<double> dense(matrix.rows(), matrix.cols, 0);
   for (Index i = 0; i < matrix.rows(); ++i) {
     for (Index at = matrix.starts[i]; at < matrix.starts[i + 1]; ++at) dense(i, matrix.columns[at]) = matrix.values[at];

@@ -4,9 +4,9 @@
 #include <span>
 #include <variant>
 
+#include <eigenweave/algebra/sparse.hpp>
 #include <eigenweave/core/array.hpp>
 #include <eigenweave/core/job.hpp>
-#include <eigenweave/core/sparse.hpp>
 
 namespace eigenweave {
 

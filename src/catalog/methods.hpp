@@ -7,11 +7,11 @@
 #include <eigenweave/model/mapping.hpp>
 #include <eigenweave/model/view_map.hpp>
 
-#include "cli/method_options.hpp"
+#include "catalog/method_options.hpp"
 
 // Methods by name. Only methods.cpp sees the methods' types, and so Eigen.
 
-namespace eigenweave::cli {
+namespace eigenweave::catalog {
 
 /// A method, and how to make its fit from the options on the command line.
 template <class Fit>
@@ -43,4 +43,4 @@ Fit choose_method(const std::vector<NamedMethod<Fit>>& methods, const std::strin
   MethodOptions::refuse_unknown("the method", name, names);
 }
 
-}  // namespace eigenweave::cli
+}  // namespace eigenweave::catalog

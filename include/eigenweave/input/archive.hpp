@@ -5,8 +5,8 @@
 #include <variant>
 #include <vector>
 
-#include <eigenweave/core/data.hpp>
 #include <eigenweave/core/error.hpp>
+#include <eigenweave/input/data.hpp>
 
 namespace eigenweave {
 
@@ -26,7 +26,7 @@ class Archive {
   void put_list(const std::string& name, const Values& values) {
     put(name, share(Array<std::remove_cv_t<typename Values::value_type>>(as_column(values))));
   }
-  void put_sparse(const std::string& name, const Sparse& sparse);
+  void put_sparse(const std::string& name, SparseView sparse);
   void put_data(const std::string& name, const Data& data);
   /// Stores a part's entries under "name/".
   void put_part(const std::string& name, const Archive& part);

@@ -1,8 +1,8 @@
-#include <eigenweave/model/centered.hpp>
+#include <eigenweave/input/centered.hpp>
 
-#include <eigenweave/core/dense_algebra.hpp>
+#include <eigenweave/algebra/dense.hpp>
 
-#include "core/parts.hpp"
+#include <eigenweave/algebra/parts.hpp>
 #include "kernels/offsets.hpp"
 #include "kernels/products.hpp"
 

@@ -1,8 +1,8 @@
-#include <eigenweave/core/dense_algebra.hpp>
+#include <eigenweave/algebra/dense.hpp>
 
 #include <cmath>
 
-#include "core/parts.hpp"
+#include <eigenweave/algebra/parts.hpp>
 #include "kernels/lapack.hpp"
 #include "kernels/packed_factor.hpp"
 

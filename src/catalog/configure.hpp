@@ -2,12 +2,12 @@
 
 #include <eigenweave/eigenweave.hpp>
 
-#include "cli/method_options.hpp"
+#include "catalog/method_options.hpp"
 
 // Each member of a method is set from the option of its name. What a method has is detected, so a new one needs no
 // code.
 
-namespace eigenweave::cli {
+namespace eigenweave::catalog {
 
 void take_graph_options(auto& method, MethodOptions& options) {
   if constexpr (requires { method.neighbors; }) options.take("--neighbors", method.neighbors);
@@ -76,4 +76,4 @@ Method configured(MethodOptions& options) {
   return method;
 }
 
-}  // namespace eigenweave::cli
+}  // namespace eigenweave::catalog

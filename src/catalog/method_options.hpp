@@ -9,9 +9,9 @@
 
 #include <eigenweave/core/index.hpp>
 
-namespace eigenweave::cli {
+namespace eigenweave::catalog {
 
-/// The options that only some methods have, as typed. A method takes its own, and any that is left is refused.
+/// The options that only some methods have, as text. A method takes its own, and any that is left is refused.
 class MethodOptions {
  public:
   template <class T>
@@ -69,4 +69,4 @@ class MethodOptions {
   std::vector<std::string> offered_;
 };
 
-}  // namespace eigenweave::cli
+}  // namespace eigenweave::catalog

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include <eigenweave/core/data.hpp>
+#include <eigenweave/input/data.hpp>
 
 namespace eigenweave {
 

@@ -1,4 +1,4 @@
-#include <eigenweave/core/labels.hpp>
+#include <eigenweave/input/labels.hpp>
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
-#include "cli/methods.hpp"
-#include "cli/configure.hpp"
+#include "catalog/methods.hpp"
+#include "catalog/configure.hpp"
 
-namespace eigenweave::cli {
+namespace eigenweave::catalog {
 namespace {
 
 template <class Method>
@@ -69,4 +69,4 @@ std::vector<NamedMethod<CrossViewFit>> cross_view_methods() {
 }
 // clang-format on
 
-}  // namespace eigenweave::cli
+}  // namespace eigenweave::catalog

@@ -8,8 +8,8 @@
 #include <typeinfo>
 #include <vector>
 
-#include <eigenweave/core/data.hpp>
-#include <eigenweave/core/labels.hpp>
+#include <eigenweave/input/data.hpp>
+#include <eigenweave/input/labels.hpp>
 
 namespace eigenweave {
 

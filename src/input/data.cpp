@@ -1,6 +1,6 @@
-#include <eigenweave/core/data.hpp>
+#include <eigenweave/input/data.hpp>
 
-#include <eigenweave/core/dense_algebra.hpp>
+#include <eigenweave/algebra/dense.hpp>
 
 namespace eigenweave {
 namespace {

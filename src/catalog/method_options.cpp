@@ -1,4 +1,4 @@
-#include "cli/method_options.hpp"
+#include "catalog/method_options.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -8,7 +8,7 @@
 
 #include "io/strings.hpp"
 
-namespace eigenweave::cli {
+namespace eigenweave::catalog {
 namespace {
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
@@ -62,4 +62,4 @@ Index MethodOptions::whole_number(const std::string& flag, const std::string& wo
   return *number;
 }
 
-}  // namespace eigenweave::cli
+}  // namespace eigenweave::catalog

@@ -1,4 +1,4 @@
-#include <eigenweave/core/archive.hpp>
+#include <eigenweave/input/archive.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -21,7 +21,7 @@ void Archive::expect(bool sound, const std::string& name) {
   if (!sound) refuse("the model is damaged: its entry '", name, "' is missing or does not fit the rest");
 }
 
-void Archive::put_sparse(const std::string& name, const Sparse& sparse) {
+void Archive::put_sparse(const std::string& name, SparseView sparse) {
   put_number(name + "/cols", static_cast<double>(sparse.cols));
   put_list(name + "/starts", sparse.starts);
   put_list(name + "/columns", sparse.columns);

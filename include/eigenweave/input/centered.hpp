@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include <eigenweave/core/columns.hpp>
+#include <eigenweave/input/columns.hpp>
 
 namespace eigenweave {
 

@@ -6,9 +6,9 @@
 
 #include <Eigen/SparseCore>
 
-#include <eigenweave/core/eigen.hpp>
+#include <eigenweave/algebra/eigen.hpp>
 #include <eigenweave/core/error.hpp>
-#include <eigenweave/core/input.hpp>
+#include <eigenweave/input/input.hpp>
 
 // The ways to hand samples to `fit`. A float or double matrix is borrowed, so it must outlive the call.
 

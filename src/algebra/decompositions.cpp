@@ -2,11 +2,11 @@
 #include <Eigen/QR>
 #include <Eigen/SVD>
 
-#include <eigenweave/core/dense_algebra.hpp>
+#include <eigenweave/algebra/dense.hpp>
 #include <eigenweave/core/error.hpp>
 
+#include "algebra/private_eigen.hpp"
 #include "kernels/lapack.hpp"
-#include "kernels/private_eigen.hpp"
 
 namespace eigenweave {
 namespace {

@@ -1,11 +1,11 @@
-#include <eigenweave/core/columns.hpp>
+#include <eigenweave/input/columns.hpp>
 
 #include <cmath>
 #include <limits>
 #include <numeric>
 #include <tuple>
 
-#include "core/magnitude.hpp"
+#include <eigenweave/algebra/magnitude.hpp>
 #include "kernels/offsets.hpp"
 
 namespace eigenweave {

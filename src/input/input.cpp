@@ -1,4 +1,4 @@
-#include <eigenweave/core/input.hpp>
+#include <eigenweave/input/input.hpp>
 
 #include <array>
 #include <atomic>

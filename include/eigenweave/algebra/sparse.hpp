@@ -1,0 +1,142 @@
+#pragma once
+
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <eigenweave/core/array.hpp>
+#include <eigenweave/core/buffer.hpp>
+#include <eigenweave/core/job.hpp>
+#include <eigenweave/core/rows.hpp>
+
+namespace eigenweave {
+
+/// The order of the entries within each row.
+enum class Order { any, by_column, nearest_first };
+
+/// Borrowed compressed rows, in any order.
+struct SparseView {
+  Index cols;
+  std::span<const Index> starts;
+  std::span<const Vertex> columns;
+  std::span<const double> values;
+
+  Index rows() const { return std::ssize(starts) - 1; }
+  Index entries() const { return starts.back(); }
+  Index length_of(Index row) const { return starts[row + 1] - starts[row]; }
+  std::span<const Vertex> columns_of(Index row) const { return columns.subspan(starts[row], length_of(row)); }
+  std::span<const double> values_of(Index row) const { return values.subspan(starts[row], length_of(row)); }
+};
+
+/// Compressed rows. Their order is part of the type, so that code which relies on one cannot be given another.
+template <Order Kept>
+struct CompressedRows {
+  Index cols = 0;
+  Buffer<Index> starts = {0};  ///< Row i is entries starts[i] to starts[i + 1].
+  Buffer<Vertex> columns = {};
+  Buffer<double> values = {};
+
+  SparseView view() const { return {cols, starts, columns, values}; }
+  operator SparseView() const { return view(); }
+
+  Index rows() const { return std::ssize(starts) - 1; }
+  Index entries() const { return starts.back(); }
+  Index length_of(Index row) const { return starts[row + 1] - starts[row]; }
+  std::span<const Vertex> columns_of(Index row) const { return view().columns_of(row); }
+  std::span<const double> values_of(Index row) const { return view().values_of(row); }
+  std::span<double> values_of(Index row) { return std::span(values).subspan(starts[row], length_of(row)); }
+
+  /// Adds an entry to the row being written, which `end_row` closes.
+  void append(Vertex column, double value) {
+    columns.push_back(column);
+    values.push_back(value);
+  }
+  void end_row() { starts.push_back(std::ssize(columns)); }
+
+  /// The same entries, on the caller's word that they are in that order.
+  template <Order Other>
+  CompressedRows<Other> known_to_be() && {
+    return {cols, std::move(starts), std::move(columns), std::move(values)};
+  }
+};
+
+/// A sparse matrix.
+using Sparse = CompressedRows<Order::by_column>;
+using Lists = CompressedRows<Order::any>;
+
+/// One entry of a sparse row.
+struct Entry {
+  Vertex column;
+  double value;
+};
+
+/// One entry of a sparse matrix.
+struct Triplet {
+  Vertex row;
+  Vertex column;
+  double value;
+};
+
+/// Appends one row's entries. Its arguments are the row, the list to append to and the worker.
+using RowFiller = FunctionRef<void(Index, std::vector<Entry>&, int)>;
+
+namespace detail {
+Lists build_lists(Index rows, Index cols, const Job& job, RowFiller fill);
+Lists select_lists(SparseView matrix, std::span<const Vertex> rows, const Job& job);
+}  // namespace detail
+
+/// Builds rows in parallel. `fill` gives each one's entries in the stated order.
+template <Order Kept = Order::by_column>
+CompressedRows<Kept> build_rows(Index rows, Index cols, const Job& job, RowFiller fill) {
+  return detail::build_lists(rows, cols, job, fill).known_to_be<Kept>();
+}
+
+/// Sums values by column, one row after another. Keep one for each worker, on a cache line of its own.
+class alignas(64) RowSum {
+ public:
+  explicit RowSum(Index cols) : sums_(cols, 0), unused_(cols, 1), used_(cols + 1) {}
+
+  void add(Vertex column, double value) {
+    used_[count_] = column;  // Kept only if it is new, which spares a branch that cannot be predicted.
+    count_ += unused_[column];
+    unused_[column] = 0;
+    sums_[column] += value;
+  }
+
+  /// Appends the row's entries in order, and starts the next row.
+  void finish(std::vector<Entry>& entries);
+
+ private:
+  Buffer<double> sums_;
+  Buffer<std::uint16_t> unused_;
+  Buffer<Vertex> used_;
+  Index count_ = 0;
+};
+
+void sort_by_column(std::vector<Entry>& entries);
+
+/// Entries at one place are summed. Explicit zeros stay.
+Sparse from_triplets(Index rows, Index cols, std::span<const Triplet> triplets);
+
+Sparse transposed(SparseView matrix);
+
+/// The given rows, in the given order.
+template <Order Kept>
+CompressedRows<Kept> select_rows(const CompressedRows<Kept>& matrix, std::span<const Vertex> rows, const Job& job) {
+  return detail::select_lists(matrix, rows, job).template known_to_be<Kept>();
+}
+
+std::vector<double> row_sums(SparseView matrix);
+std::vector<double> column_sums(SparseView matrix);
+
+/// Multiplies entry (i, j) by factors[i] * factors[j].
+void scale_both_sides(Sparse& matrix, std::span<const double> factors, const Job& job);
+
+/// out = matrix * dense. Both views need contiguous rows.
+void multiply(SparseView matrix, ConstView dense, View<double> out, const Job& job);
+
+Sparse product(const Sparse& left, const Sparse& right, const Job& job);
+
+Array<double> to_dense(SparseView matrix);
+
+}  // namespace eigenweave

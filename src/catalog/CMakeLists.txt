@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(eigenweave_catalog OBJECT ${sources})
+eigenweave_warn(eigenweave_catalog)
+target_include_directories(eigenweave_catalog PUBLIC ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(eigenweave_catalog PUBLIC eigenweave::io)
