@@ -51,6 +51,12 @@ SingularTriplets decompose_tall(const Eigen::MatrixXd& matrix) {
 
 Spectrum decompose_symmetric(ConstView matrix) { return decompose(matrix, true); }
 
+Spectrum reversed(Spectrum spectrum) {
+  std::ranges::reverse(spectrum.values);
+  for (Index i = 0; i < spectrum.vectors.rows(); ++i) std::ranges::reverse(spectrum.vectors.row(i));
+  return spectrum;
+}
+
 std::vector<double> symmetric_eigenvalues(ConstView matrix) { return decompose(matrix, false).values; }
 
 SingularTriplets decompose_singular(ConstView matrix) {

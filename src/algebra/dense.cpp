@@ -3,6 +3,8 @@
 #include <cmath>
 
 #include <eigenweave/algebra/parts.hpp>
+#include <eigenweave/core/random.hpp>
+
 #include "kernels/lapack.hpp"
 #include "kernels/packed_factor.hpp"
 
@@ -156,9 +158,9 @@ Array<double> gram(ConstView matrix, const Job& job) {
   return out;
 }
 
-// Halving turns nearly all of the work into products.
+// Halving turns nearly all of the work into products, which a patch's few short rows would not repay.
 bool factor_upper(View<double> rows, const Job& job) {
-  if (rows.rows <= 4) {
+  if (rows.rows <= 4 || rows.cols <= 32) {
     for (Index i = 0; i < rows.rows; ++i) {
       for (Index above = 0; above < i; ++above) {
         kernels::add_scaled(-rows(above, i), &rows(above, i), &rows(i, i), rows.cols - i);
@@ -192,8 +194,18 @@ std::optional<Array<double>> definite_factor(ConstView matrix, const Job& job) {
 }
 
 void solve_triangular(ConstView upper, Triangle which, View<double> right, const Job& job) {
-  if (upper.rows <= 1) {
-    for (Index j = 0; j < right.cols * upper.rows; ++j) right(0, j) /= upper(0, 0);
+  if (upper.rows <= 1 || upper.rows * right.cols <= 64) {
+    const bool upwards = which == Triangle::upper;
+    const ConstView matrix = upwards ? upper : upper.transposed();
+    for (Index step = 0; step < upper.rows; ++step) {
+      const Index i = upwards ? upper.rows - 1 - step : step;
+      const Index first = upwards ? i + 1 : 0;
+      for (Index j = 0; j < right.cols; ++j) {
+        double rest = right(i, j);
+        for (Index k = first; k < first + step; ++k) rest -= matrix(i, k) * right(k, j);
+        right(i, j) = rest / matrix(i, i);
+      }
+    }
     return;
   }
   const Index half = upper.rows / 2;
@@ -212,29 +224,22 @@ void solve_triangular(ConstView upper, Triangle which, View<double> right, const
   }
 }
 
-std::vector<double> column_signs(ConstView matrix) {
-  std::vector<double> extremes(matrix.cols, 0);
-  for (Index i = 0; i < matrix.rows; ++i) {
-    for (Index j = 0; j < matrix.cols; ++j) {
-      if (std::abs(matrix(i, j)) > std::abs(extremes[j])) extremes[j] = matrix(i, j);
-    }
-  }
-  for (double& extreme : extremes) extreme = extreme < 0 ? -1 : 1;
-  return extremes;
+std::vector<double> column_dots(ConstView left, ConstView right, const Job& job) {
+  if (left.rows == 0) return std::vector<double>(left.cols, 0);
+  const Index grain = std::max(grain_for(left.cols), groups_of(32, left.rows));
+  const Array<double> dots =
+      detail::sum_of_parts(left.rows, grain, 1, left.cols, job, [&](Range range, View<double> sum) {
+        for (Index i = range.begin; i < range.end; ++i) {
+          for (Index j = 0; j < left.cols; ++j) sum.data[j] += left(i, j) * right(i, j);
+        }
+      });
+  return {dots.values().begin(), dots.values().end()};
 }
 
-std::vector<double> center_columns(View<double> matrix) {
-  std::vector<double> means(matrix.cols, 0);
-  for (Index i = 0; i < matrix.rows; ++i) std::ranges::transform(matrix.row(i), means, means.begin(), std::plus{});
-  for (double& mean : means) mean /= static_cast<double>(matrix.rows);
-  for (Index i = 0; i < matrix.rows; ++i)
-    std::ranges::transform(matrix.row(i), means, matrix.row(i).begin(), std::minus{});
-  return means;
-}
-
-void scale_columns(View<double> matrix, std::span<const double> factors) {
-  for (Index i = 0; i < matrix.rows; ++i) {
-    for (Index j = 0; j < matrix.cols; ++j) matrix(i, j) *= factors[j];
+void fill_at_random(View<double> block, std::uint64_t stream, const Job& job) {
+  Random random(job.seed(), stream);
+  for (Index i = 0; i < block.rows; ++i) {
+    for (double& entry : block.row(i)) entry = random.uniform() - 0.5;
   }
 }
 

@@ -146,6 +146,40 @@ std::vector<double> column_sums(SparseView matrix) {
   return sums;
 }
 
+std::vector<double> diagonal_of(SparseView matrix) {
+  std::vector<double> diagonal(matrix.rows(), 0);
+  for (Index i = 0; i < matrix.rows(); ++i) {
+    for (Index at = matrix.starts[i]; at < matrix.starts[i + 1]; ++at) {
+      diagonal[i] += matrix.columns[at] == i ? matrix.values[at] : 0;
+    }
+  }
+  return diagonal;
+}
+
+bool has_positive_off_diagonal(SparseView matrix) {
+  const auto positives = [](std::span<const double> values) {
+    return std::ranges::count_if(values, [](double value) { return value > 0; });
+  };
+  return positives(matrix.values) > positives(diagonal_of(matrix));
+}
+
+std::vector<Index> level_sizes(SparseView matrix) {
+  std::vector<char> seen(matrix.rows(), 0);
+  std::vector<Vertex> level{0};
+  std::vector<Vertex> next;
+  std::vector<Index> sizes;
+  for (seen[0] = 1; !level.empty(); std::swap(level, next)) {
+    sizes.push_back(std::ssize(level));
+    next.clear();
+    for (const Vertex row : level) {
+      for (const Vertex column : matrix.columns_of(row)) {
+        if (std::exchange(seen[column], 1) == 0) next.push_back(column);
+      }
+    }
+  }
+  return sizes;
+}
+
 void scale_both_sides(Sparse& matrix, std::span<const double> factors, const Job& job) {
   job.parallel_for(matrix.rows(), row_grain(matrix), [&](Range range) {
     for (Index i = range.begin; i < range.end; ++i) {

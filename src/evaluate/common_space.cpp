@@ -1,9 +1,9 @@
 #include "evaluate/common_space.hpp"
 
 #include <eigenweave/algebra/dense.hpp>
+#include <eigenweave/algebra/magnitude.hpp>
 #include <eigenweave/core/error.hpp>
 
-#include <eigenweave/algebra/magnitude.hpp>
 #include "kernels/products.hpp"
 
 namespace eigenweave::detail {

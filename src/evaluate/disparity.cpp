@@ -2,10 +2,10 @@
 #include <numeric>
 
 #include <eigenweave/algebra/dense.hpp>
+#include <eigenweave/algebra/magnitude.hpp>
 #include <eigenweave/core/error.hpp>
 #include <eigenweave/evaluate/quality.hpp>
 
-#include <eigenweave/algebra/magnitude.hpp>
 #include "evaluate/common_space.hpp"
 #include "kernels/products.hpp"
 

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include <eigenweave/algebra/magnitude.hpp>
+
 #include "evaluate/pair_sums.hpp"
 #include "evaluate/ranks.hpp"
 #include "evaluate/sampled_rows.hpp"

@@ -1,8 +1,8 @@
 #include <eigenweave/input/centered.hpp>
 
 #include <eigenweave/algebra/dense.hpp>
-
 #include <eigenweave/algebra/parts.hpp>
+
 #include "kernels/offsets.hpp"
 #include "kernels/products.hpp"
 

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include <eigenweave/algebra/magnitude.hpp>
+
 #include "kernels/offsets.hpp"
 
 namespace eigenweave {

@@ -1,6 +1,7 @@
 #include <map>
 
 #include <eigenweave/algebra/magnitude.hpp>
+
 #include "io/formats.hpp"
 #include "io/strings.hpp"
 #include "io/table/records.hpp"

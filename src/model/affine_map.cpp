@@ -2,15 +2,9 @@
 
 #include <cmath>
 
+#include <eigenweave/algebra/elementwise.hpp>
+
 namespace eigenweave {
-namespace {
-
-bool all_finite(std::span<const double> values) {
-  return std::all_of(values.begin(), values.end(), [](double value) { return std::isfinite(value); });
-}
-
-}  // namespace
-
 void AffineMap::check(const Input& samples) const {
   check_euclidean_features(samples, "this model");
   check_width(samples, matrix.rows());
@@ -20,7 +14,7 @@ void AffineMap::check(const Input& samples) const {
 Array<double> AffineMap::operator()(const Input& samples, const Job& job) const {
   check(samples);
   Array<double> mapped = Centered(samples.data, centering, job).times(matrix, job);
-  if (all_finite(mapped.values())) return mapped;
+  if (all_finite(mapped)) return mapped;
   check_finite(samples, job);
   refuse("the coordinates overflow; give the samples in the units of the training data");
 }
@@ -45,9 +39,9 @@ AffineMap AffineMap::restore(const Archive& archive) {
   const ConstView matrix = archive.matrix<double>("matrix").view;
   AffineMap map{{archive.list<double>("means", matrix.rows), archive.list<double>("factors", matrix.rows)},
                 Array<double>(matrix)};
-  Archive::expect(matrix.rows > 0 && matrix.cols > 0 && all_finite(map.matrix.values()), "matrix");
-  Archive::expect(all_finite(map.centering.means), "means");
-  Archive::expect(all_finite(map.centering.factors), "factors");
+  Archive::expect(matrix.rows > 0 && matrix.cols > 0 && all_finite(map.matrix), "matrix");
+  Archive::expect(all_finite(as_column(map.centering.means)), "means");
+  Archive::expect(all_finite(as_column(map.centering.factors)), "factors");
   return map;
 }
 
@@ -64,7 +58,7 @@ void check_euclidean_features(const Input& input, std::string_view user) {
 ColumnMoments checked_moments(const Input& input, std::string_view user, const Job& job) {
   check_euclidean_features(input, user);
   ColumnMoments moments = column_moments(input.data, job);
-  if (!all_finite(moments.deviations)) {
+  if (!all_finite(as_column(moments.deviations))) {
     check_finite(input, job);
     refuse("the differences between rows overflow; divide the input by a constant");
   }

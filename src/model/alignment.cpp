@@ -52,6 +52,7 @@ PieceEmbedding align_patches(const Piece& piece, double ridge, FunctionRef<Array
   }
   piece.job.stage("solve");
   Eigenpairs pairs = solve(SparsePencil{std::move(alignment)}, {piece.dimensions}, piece.job);
+  piece.job.report().solver = pairs.diagnostics;
   for (double& value : pairs.values) value = std::max(value, 0.0);
   const std::vector<double> scales(pairs.values.size(), std::sqrt(static_cast<double>(piece.size())));
   // Parts that hinge on a few shared rows can move freely, and each such motion is one more null vector.

@@ -2,10 +2,9 @@
 
 #include <cmath>
 
+#include <eigenweave/algebra/magnitude.hpp>
 #include <eigenweave/core/error.hpp>
 #include <eigenweave/input/columns.hpp>
-
-#include <eigenweave/algebra/magnitude.hpp>
 
 namespace eigenweave::detail {
 

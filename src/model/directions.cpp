@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include <eigenweave/algebra/dense.hpp>
-
 #include <eigenweave/algebra/magnitude.hpp>
 
 namespace eigenweave {
@@ -66,7 +65,7 @@ Directions minimize(const TwoViews& views, const Contrast& contrast) {
     const Form identity = Form::identity(views.query().cols());
     intrinsic = weight * JointForm{identity, identity, identity}.stacked() + intrinsic;
   }
-  auto [values, vectors] =
+  auto [values, vectors, diagnostics] =
       solve_forms(intrinsic, penalty, std::min(contrast.most, narrower(views)), End::smallest, views.job());
   return split(std::move(values), vectors, views.query().cols());
 }

@@ -4,9 +4,9 @@
 #include <numeric>
 
 #include <eigenweave/algebra/dense.hpp>
+#include <eigenweave/solve/strategies.hpp>
 
 #include "kernels/products.hpp"
-#include "solve/strategies.hpp"
 
 namespace eigenweave {
 
@@ -96,7 +96,7 @@ std::vector<double> Features::deviations(ConstView directions) const {
     values = scatter().values_at(directions, directions, *job_);
   } else {
     const Array<double> coordinates = centered_.times(product(basis_, directions, *job_), *job_);
-    values = detail::column_dots(coordinates, coordinates, *job_);
+    values = column_dots(coordinates, coordinates, *job_);
   }
   for (double& value : values) value = std::sqrt(std::max(0.0, value) / static_cast<double>(rows()));
   return values;
@@ -105,7 +105,7 @@ std::vector<double> Features::deviations(ConstView directions) const {
 void Features::normalize(View<double> directions, Scaling scaling) const {
   std::vector<double> sizes;
   if (scaling == Scaling::unit_norm) {
-    sizes = detail::column_dots(directions, directions, *job_);
+    sizes = column_dots(directions, directions, *job_);
     for (double& size : sizes) size = std::sqrt(size) / unit_;
   } else {
     sizes = deviations(directions);

@@ -1,12 +1,12 @@
 #include <cmath>
 #include <numeric>
 
+#include <eigenweave/algebra/magnitude.hpp>
 #include <eigenweave/core/rows.hpp>
 #include <eigenweave/graph/geodesics.hpp>
 #include <eigenweave/graph/pieces.hpp>
 #include <eigenweave/model/landmarks.hpp>
 
-#include <eigenweave/algebra/magnitude.hpp>
 #include "kernels/elementwise.hpp"
 #include "model/extensions.hpp"
 #include "model/residual_variance.hpp"

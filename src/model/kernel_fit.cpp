@@ -4,11 +4,11 @@
 #include <numeric>
 
 #include <eigenweave/algebra/dense.hpp>
+#include <eigenweave/algebra/magnitude.hpp>
 #include <eigenweave/core/random.hpp>
 #include <eigenweave/graph/builders.hpp>
 #include <eigenweave/model/projection.hpp>
 
-#include <eigenweave/algebra/magnitude.hpp>
 #include "kernels/elementwise.hpp"
 #include "kernels/products.hpp"
 #include "model/diagnosis.hpp"

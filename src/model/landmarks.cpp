@@ -1,8 +1,8 @@
 #include <eigenweave/model/landmarks.hpp>
 
+#include <eigenweave/algebra/magnitude.hpp>
 #include <eigenweave/core/random.hpp>
 
-#include <eigenweave/algebra/magnitude.hpp>
 #include "model/scaling.hpp"
 
 namespace eigenweave {

@@ -39,7 +39,7 @@ Input without_copies(const Input& input, bool by_class, Job& job) {
 
 Array<double> solve_quotient(const Features& features, const Quotient& quotient, Index dimensions) {
   Job& job = features.job();
-  const auto [values, vectors] =
+  const auto [values, vectors, diagnostics] =
       solve_forms(quotient.objective, quotient.constraint, std::min(quotient.most, dimensions + 1), quotient.end, job);
   std::vector<Vertex> kept = all_rows(std::ssize(values));
   if (quotient.end == End::largest) {

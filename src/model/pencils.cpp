@@ -18,11 +18,8 @@ Array<double> cholesky_factor(const Form& form, const Job& job) {
 
 Eigenpairs solve_forms(const Form& form, const Form& constraint, Index count, End end, Job& job) {
   job.stage("eigenproblem");
-  cholesky_factor(constraint, job);
-  // The solver's notes would be about its last candidate, which is not the last axis.
-  Job trial = job.aside();
-  Eigenpairs pairs = solve(DensePencil{form.matrix, constraint.matrix}, {std::min(count, form.size()), end}, trial);
-  job.report().solver = trial.report().solver;
+  Eigenpairs pairs = solve(DensePencil{form.matrix, constraint.matrix}, {std::min(count, form.size()), end}, job);
+  job.report().solver = pairs.diagnostics;
   return pairs;
 }
 

@@ -5,10 +5,9 @@
 #include <optional>
 
 #include <eigenweave/algebra/dense.hpp>
-#include <eigenweave/core/random.hpp>
-
 #include <eigenweave/algebra/magnitude.hpp>
-#include "solve/strategies.hpp"
+#include <eigenweave/core/random.hpp>
+#include <eigenweave/solve/eigensolver.hpp>
 
 namespace eigenweave {
 namespace {
@@ -27,10 +26,10 @@ double estimated_gap(const Centered& matrix, Index count, Index width, const Job
   const std::vector<Vertex> rows = Random(job.seed()).sample(matrix.rows(), sample.rows());
   for (Index i = 0; i < sample.rows(); ++i) matrix.read(rows[i], 0, sample.view().middle_rows(i % 2 * half + i / 2, 1));
   const ConstView fitted = sample.view().middle_rows(0, half);
-  const Eigenpairs pairs = detail::decompose_from(End::largest, gram(fitted.transposed(), job));
+  const Spectrum pairs = detail::decompose_from(End::largest, gram(fitted.transposed(), job));
   const Array<double> axes = product(fitted.transposed(), pairs.vectors.view().middle_cols(0, width), job);
   const Array<double> scores = product(sample.view().middle_rows(half, half), axes, job);
-  std::vector<double> variances = detail::column_dots(scores, scores, job);
+  std::vector<double> variances = column_dots(scores, scores, job);
   // Few rows add a floor of sampling noise to every eigenvalue.
   const double floor = std::reduce(pairs.values.begin(), pairs.values.end()) / static_cast<double>(matrix.rows());
   for (Index k = 0; k < width; ++k) variances[k] = floor + (pairs.values[k] > 0 ? variances[k] / pairs.values[k] : 0);
@@ -63,13 +62,17 @@ Eigenpairs gram_eigenpairs(const Centered& matrix, std::optional<Index> count, J
           is_tall(matrix) ? matrix.column_products_times(in, job) : matrix.times(matrix.transposed_times(in, job), job);
       copy(image.view(), out);
     };
-    return solve(Operator{.size = size, .apply = apply, .prefers_blocks = !matrix.is_sparse()}, wanted, job);
+    Eigenpairs pairs =
+        solve(Operator{.size = size, .apply = apply, .prefers_blocks = !matrix.is_sparse()}, wanted, job);
+    job.report().solver = pairs.diagnostics;
+    return pairs;
   }
   job.require_memory(8.0 * static_cast<double>(size) * static_cast<double>(4 * size + matrix.cols()),
                      "principal component analysis", "reduce the columns first, with pca and a few dimensions");
   const Array<double> products = is_tall(matrix) ? matrix.column_products(job) : matrix.row_products(job);
-  if (count) return solve(DensePencil{.a = products}, wanted, job);
-  return detail::decompose_from(End::largest, products);
+  Eigenpairs pairs = solve(DensePencil{.a = products}, wanted, job);
+  job.report().solver = pairs.diagnostics;
+  return pairs;
 }
 
 // One axis for each value that is left.

@@ -5,10 +5,10 @@
 #include <numeric>
 
 #include <eigenweave/algebra/dense.hpp>
+#include <eigenweave/algebra/magnitude.hpp>
 #include <eigenweave/model/principal_axes.hpp>
 #include <eigenweave/neighbors/finder.hpp>
 
-#include <eigenweave/algebra/magnitude.hpp>
 #include "kernels/products.hpp"
 #include "model/diagnosis.hpp"
 

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include <eigenweave/algebra/magnitude.hpp>
+
 #include "kernels/products.hpp"
 
 namespace eigenweave::detail {

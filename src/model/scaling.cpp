@@ -4,9 +4,9 @@
 #include <numeric>
 
 #include <eigenweave/algebra/dense.hpp>
+#include <eigenweave/algebra/parts.hpp>
 #include <eigenweave/solve/eigensolver.hpp>
 
-#include <eigenweave/algebra/parts.hpp>
 #include "kernels/elementwise.hpp"
 #include "kernels/products.hpp"
 
@@ -89,6 +89,7 @@ Scaling scale_exactly(Index size, const Kernel& kernel, TileReader read, Index d
   };
   const Operator matrix{size, centered, true, Array<double>(size, 1, 1 / std::sqrt(rows))};
   const Eigenpairs pairs = solve(matrix, {dimensions, End::largest}, job);
+  job.report().solver = pairs.diagnostics;
   if (row_means.rows() == 0) row_means = multiply_symmetric(read, Array<double>(size, 1, 1 / rows), job);
   const double trace = (kernel.gaussian ? rows : 0) - std::reduce(row_means.values().begin(), row_means.values().end());
 
@@ -130,9 +131,8 @@ Scaling scale_from_landmarks(const Landmarks& landmarks, const Kernel& kernel, I
   const std::vector<double> means = center_columns(placed);
   std::ranges::transform(rough.origin, means, rough.origin.begin(), std::minus{});
 
-  Job rotation = job.aside();
-  Eigenpairs axes = solve(DensePencil{gram(placed, job)}, {dimensions, End::largest}, rotation);
-  job.report().solver.eigengap = rotation.report().solver.eigengap;
+  Eigenpairs axes = solve(DensePencil{gram(placed, job)}, {dimensions, End::largest}, job);
+  job.report().solver.eigengap = axes.diagnostics.eigengap;
   job.report().figures.erase("variance_share");
   job.chose("landmarks", std::to_string(table.rows));
   const double length = kernel.length() / on_table.length();

@@ -104,6 +104,7 @@ PieceEmbedding walk_modes(const Piece& piece, Affinities kernel, std::vector<dou
   kernel.edges = {};
   piece.job.stage("solve");
   Eigenpairs pairs = solve(std::move(pencil), {piece.dimensions}, piece.job);
+  piece.job.report().solver = pairs.diagnostics;
   if (pairs.values.front() < rounding_level) {
     if (piece.samples.kind() != InputKind::affinities) refuse_vanishing_weights();
     piece.job.note("the affinities barely join some parts of the graph, so the first axes only tell those parts apart");

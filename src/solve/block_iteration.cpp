@@ -6,10 +6,10 @@
 #include <utility>
 
 #include <eigenweave/algebra/dense.hpp>
-
 #include <eigenweave/algebra/magnitude.hpp>
+#include <eigenweave/solve/strategies.hpp>
+
 #include "kernels/products.hpp"
-#include "solve/strategies.hpp"
 
 namespace eigenweave::detail {
 namespace {
@@ -42,7 +42,7 @@ double orthonormalizer(Array<double> gram, std::span<const double> lengths_befor
   for (Index j = 0; j < width; ++j) scales[j] = gram(j, j) > 1e-26 * lengths_before[j] ? 1 / std::sqrt(gram(j, j)) : 0;
   scale_columns(gram, scales);
   scale_columns(gram.view().transposed(), scales);
-  const Eigenpairs pairs = decompose_from(End::largest, gram);
+  const Spectrum pairs = decompose_from(End::largest, gram);
   const Index kept = std::ranges::count_if(pairs.values, [](double value) { return value > 1e-12; });
   combinations = Array<double>(width, kept);
   double retained = 1;
@@ -216,7 +216,7 @@ class BlockIteration {
   Array<double> projected_;
   Array<double> residuals_;
   Array<double> directions_;
-  Eigenpairs ritz_;  // In the coordinates of the basis.
+  Spectrum ritz_;  // In the coordinates of the basis.
   Array<double> previous_;
 };
 

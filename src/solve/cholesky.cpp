@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include <eigenweave/algebra/dense.hpp>
+#include <eigenweave/solve/strategies.hpp>
 
 #include "kernels/products.hpp"
 
@@ -166,6 +166,19 @@ void SparseCholesky::solve(ConstView in, View<double> out) const {
     });
     for (Index step = 0; step < in.rows; ++step) out(shape_.order[step], column) = values[step];
   }
+}
+
+Attempt with_inverse(const Sparse& matrix, FunctionRef<Attempt(Product, double)> use, const Job& job) {
+  Elimination shape(matrix, job);
+  job.require_memory(shape.bytes(), text("the sparse factor for ", matrix.rows(), " rows"),
+                     "use fewer rows or neighbors, or a method with a Laplacian (diffusion, laplacian)");
+  SparseCholesky cholesky(std::move(shape), job);
+  // The least shift that outweighs the rounding of a singular matrix separates the smallest eigenvalues best.
+  for (const double shift : {1e-14, 1e-12, 1e-9}) {
+    if (cholesky.factor(matrix, shift))
+      return use([&](ConstView in, View<double> out) { cholesky.solve(in, out); }, shift);
+  }
+  refuse("the pencil's A is not positive semi-definite; shift it, or pass it as an operator");
 }
 
 }  // namespace eigenweave::detail

@@ -2,15 +2,15 @@
 // on operators of small norm, and on those of rank one (issue 159). So the operator is scaled and shifted, and the
 // complement of every answer is searched again.
 
-#include <Spectra/SymEigsSolver.h>
-
 #include <cmath>
 
-#include <eigenweave/core/error.hpp>
+#include <Spectra/SymEigsSolver.h>
 
 #include <eigenweave/algebra/magnitude.hpp>
+#include <eigenweave/core/error.hpp>
+#include <eigenweave/solve/strategies.hpp>
+
 #include "kernels/products.hpp"
-#include "solve/strategies.hpp"
 
 namespace eigenweave::detail {
 namespace {

@@ -3,9 +3,9 @@
 #include <cmath>
 
 #include <eigenweave/algebra/dense.hpp>
+#include <eigenweave/solve/strategies.hpp>
 
 #include "kernels/products.hpp"
-#include "solve/strategies.hpp"
 
 namespace eigenweave::detail {
 namespace {
@@ -162,6 +162,12 @@ void Multigrid::cycle(std::size_t depth, ConstView in, View<double> out) {
   for_each_product(*level.matrix, guess, job_, [=](Index i, Index j, double sum) {
     out.row(i)[j] = guess.row(i)[j] + relaxation[i] * (in.row(i)[j] - sum);
   });
+}
+
+Attempt with_multigrid(const Sparse& matrix, std::vector<double> smooth, FunctionRef<Attempt(Product)> use,
+                       const Job& job) {
+  Multigrid multigrid(matrix, std::move(smooth), job);
+  return use([&](ConstView in, View<double> out) { multigrid.apply(in, out); });
 }
 
 }  // namespace eigenweave::detail

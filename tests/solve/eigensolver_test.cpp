@@ -49,7 +49,7 @@ TEST_CASE("every sparse strategy finds all four copies of a torus's eigenvalue, 
   for (int j = 0; j < 4; ++j) CHECK_THAT(pairs.values[j] / weight, WithinRel(cycle_eigenvalue(1, 18), 1e-9));
   CHECK_THAT(pairs.values[4] / weight, WithinRel(2 * cycle_eigenvalue(1, 18), 1e-9));
   CHECK(largest_difference(ew::gram(pairs.vectors, job), identity_matrix(5)) < 1e-9);
-  CHECK(job.report().solver.eigengap.value_or(1) < 1e-5);
+  CHECK(pairs.diagnostics.eigengap.value_or(1) < 1e-5);
 }
 
 TEST_CASE("a long path has its closed-form spectrum") {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include <eigenweave/core/array.hpp>
+#include <eigenweave/algebra/elementwise.hpp>
 #include <eigenweave/core/job.hpp>
 
 // Dense linear algebra, compiled once. Large work goes to BLAS and LAPACK when the build has them; small work, and any
@@ -47,6 +47,9 @@ struct Spectrum {
 
 /// Every eigenpair of a symmetric matrix.
 Spectrum decompose_symmetric(ConstView matrix);
+/// The same pairs from the other end.
+Spectrum reversed(Spectrum spectrum);
+
 /// Every eigenvalue, ascending.
 std::vector<double> symmetric_eigenvalues(ConstView matrix);
 
@@ -62,12 +65,15 @@ SingularTriplets decompose_singular(ConstView matrix);
 /// A square orthogonal matrix whose first columns span those of `columns`, in order.
 Array<double> complete_basis(ConstView columns);
 
-/// For each column, the sign that makes its entry of largest magnitude positive.
-std::vector<double> column_signs(ConstView matrix);
+/// The dot products of matching columns.
+std::vector<double> column_dots(ConstView left, ConstView right, const Job& job);
 
-/// Returns the means that it subtracted. Needs contiguous rows.
-std::vector<double> center_columns(View<double> matrix);
+/// Removes from `block` its part in the span of the orthonormal `basis`.
+inline void project_out(ConstView basis, View<double> block, const Job& job) {
+  if (basis.cols > 0) multiply_add(-1.0, basis, product(basis.transposed(), block, job), block, job);
+}
 
-void scale_columns(View<double> matrix, std::span<const double> factors);
+/// Seeded numbers from -1/2 to 1/2. Needs contiguous rows.
+void fill_at_random(View<double> block, std::uint64_t stream, const Job& job);
 
 }  // namespace eigenweave

@@ -129,6 +129,12 @@ CompressedRows<Kept> select_rows(const CompressedRows<Kept>& matrix, std::span<c
 std::vector<double> row_sums(SparseView matrix);
 std::vector<double> column_sums(SparseView matrix);
 
+std::vector<double> diagonal_of(SparseView matrix);
+bool has_positive_off_diagonal(SparseView matrix);
+
+/// How many rows a breadth-first search from the first row finds at each depth.
+std::vector<Index> level_sizes(SparseView matrix);
+
 /// Multiplies entry (i, j) by factors[i] * factors[j].
 void scale_both_sides(Sparse& matrix, std::span<const double> factors, const Job& job);
 

@@ -47,7 +47,7 @@ auto as_column(Values&& values) {
 
 /// Copies between views of one shape, converting the scalar.
 template <class From, class To>
-void copy(View<From> from, View<To> to) {
+inline void copy(View<From> from, View<To> to) {
   const auto convert = [](From value) { return static_cast<To>(value); };
   if (from.has_contiguous_rows() && to.has_contiguous_rows()) {
     for (Index i = 0; i < from.rows; ++i) {
@@ -63,6 +63,14 @@ void copy(View<From> from, View<To> to) {
     }
   }
 }
+
+// Compiled once, or a caller's debug build would give the whole program its own slow copies of them.
+extern template void copy(View<double>, View<double>);
+extern template void copy(View<const double>, View<double>);
+extern template void copy(View<const double>, View<float>);
+extern template void copy(View<float>, View<double>);
+extern template void copy(View<const float>, View<double>);
+extern template void copy(View<const float>, View<float>);
 
 /// An owned row-major matrix.
 template <class T>
@@ -98,3 +106,9 @@ class Array {
 };
 
 }  // namespace eigenweave
+
+// Likewise.
+extern template class std::vector<double, eigenweave::detail::BufferAllocator<double>>;
+extern template class std::vector<float, eigenweave::detail::BufferAllocator<float>>;
+extern template class std::vector<eigenweave::Index, eigenweave::detail::BufferAllocator<eigenweave::Index>>;
+extern template class std::vector<eigenweave::Vertex, eigenweave::detail::BufferAllocator<eigenweave::Vertex>>;

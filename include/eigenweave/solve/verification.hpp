@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cmath>
+#include <string>
+#include <utility>
+
+#include <eigenweave/algebra/elementwise.hpp>
+#include <eigenweave/solve/strategies.hpp>
+
+// Nothing is taken on a strategy's word: every answer gets a fresh product and a check of its true residuals.
+
+namespace eigenweave {
+
+/// The distance between two eigenvalues, relative to the larger. One of at most `rounding` counts as none.
+inline double relative_gap(double last, double next, double rounding = 0) {
+  return std::abs(next - last) > rounding ? std::abs(next - last) / std::max(std::abs(next), std::abs(last)) : 0;
+}
+
+namespace detail {
+
+constexpr double largest_residual = 1e-8;
+
+inline std::optional<Eigenpairs> verified(const Operator& matrix, const Wanted& wanted, Candidate candidate,
+                                          const Job& job) {
+  Eigenpairs pairs{std::move(candidate.values), std::move(candidate.vectors)};
+  const double norm = candidate.norm > 0 ? candidate.norm : 1;
+  Array<double> misfit(pairs.vectors.rows(), pairs.vectors.cols());
+  matrix.apply(pairs.vectors, misfit);
+  scale(misfit, 1 / norm);
+  for (double& value : pairs.values) value /= norm;
+  if (pairs.values.empty()) {  // Rayleigh and Ritz's best pairs within the span.
+    const Array<double> projected = product(pairs.vectors.view().transposed(), misfit, job);
+    if (!all_finite(projected)) return {};
+    const Spectrum small = decompose_from(wanted.end, projected);
+    pairs = {small.values, product(pairs.vectors, small.vectors, job)};
+    misfit = product(misfit, small.vectors, job);
+  }
+  subtract_scaled_columns(pairs.vectors, pairs.values, misfit);
+
+  SolverReport& found = pairs.diagnostics;
+  found = {name_of(wanted.strategy), candidate.iterations, column_dots(misfit, misfit, job)};
+  for (double& residual : found.residuals) {
+    residual = std::sqrt(residual);
+    if (!(residual <= largest_residual)) return {};
+  }
+  for (double& value : pairs.values) value *= norm;
+  if (candidate.next) found.eigengap = relative_gap(pairs.values.back(), *candidate.next, 1e-15 * norm);
+  return pairs;
+}
+
+/// Runs `attempt` on each strategy in turn, or on the forced one, until an answer has small true residuals.
+inline Eigenpairs first_that_converges(const Operator& matrix, Wanted wanted, std::span<const Strategy> order,
+                                       FunctionRef<Attempt(const Wanted&)> attempt, const Job& job) {
+  if (wanted.count < 1) refuse("count is ", wanted.count, "; ask for at least one eigenpair");
+  wanted.count = std::min(wanted.count, matrix.free_dimensions());
+  if (wanted.count <= 0) return {{}, Array<double>(matrix.size, 0)};
+  const Strategy forced = wanted.strategy;
+  std::string failed;
+  for (const Strategy strategy : forced == Strategy::automatic ? order : std::span(&forced, 1)) {
+    wanted.strategy = strategy;
+    if (Attempt candidate = attempt(wanted)) {
+      if (auto pairs = verified(matrix, wanted, std::move(*candidate), job)) {
+        if (!failed.empty()) pairs->diagnostics.strategy += " after " + failed;
+        return std::move(*pairs);
+      }
+    }
+    failed += text(failed.empty() ? "" : ", ", name_of(strategy));
+  }
+  throw NoConvergence(
+      text("the eigensolver did not converge on a problem of size ", matrix.size, "; it tried ", failed));
+}
+
+inline Eigenpairs with_signs(Eigenpairs pairs) {
+  scale_columns(pairs.vectors, column_signs(pairs.vectors));
+  return pairs;
+}
+
+}  // namespace detail
+
+}  // namespace eigenweave
