@@ -14,7 +14,8 @@ namespace {
 
 constexpr const char* any_input =
     "A table, .npy, .npz, .mtx, .mat or IDX file, a folder of images, or - for standard input";
-constexpr const char* any_output = "Where the result goes: .csv, .tsv, .npy or .mat (default: CSV on standard output)";
+constexpr const char* any_output =
+    "Where the result goes: .csv, .tsv, .npy, .npz, .mtx or .mat (default: CSV on standard output)";
 constexpr const char* any_report = "Save what was chosen, repaired and measured, as JSON";
 
 // Each method with the options that it takes, as the methods themselves tell.

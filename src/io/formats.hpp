@@ -28,6 +28,7 @@ Dataset read_images(const std::filesystem::path& folder, const ImageOptions& opt
 inline constexpr std::string_view npy_magic = "\x93NUMPY";
 RawArray parse_npy(Bytes bytes);
 std::vector<Index> npy_shape(Bytes start);
+std::string npy_header(std::string_view type, const std::vector<Index>& shape);
 
 /// Labels from a text file or a vector.
 Labels parse_labels(const Bytes& bytes, const std::filesystem::path& path, const Dataset& samples, const Job& job);
@@ -45,6 +46,8 @@ std::string choose_variable(std::span<const Variable> variables, const std::stri
 
 void write_table(OutputFile& file, const Dataset& dataset, char separator, const Job& job);
 void write_npy(OutputFile& file, const Data& data, const Job& job);
+void write_npz(OutputFile& file, const Data& data, const Job& job);
+void write_matrix_market(OutputFile& file, const Data& data, const Job& job);
 void write_matlab(OutputFile& file, const Data& data, const Job& job);
 
 }  // namespace eigenweave::io

@@ -57,18 +57,9 @@ std::vector<Index> shape_of(std::string_view header) {
   return shape;
 }
 
-std::string header_for(const Data& data, std::size_t scalar_size) {
-  constexpr std::size_t alignment = 64;
-  constexpr std::size_t preamble = npy_magic.size() + 4;
-  std::string dictionary = text("{'descr': '<f", scalar_size, "', 'fortran_order': False, 'shape': (", data.rows(),
-                                ", ", data.cols(), "), }");
-  dictionary.append(alignment - 1 - (preamble + dictionary.size()) % alignment, ' ').push_back('\n');
-  return text(npy_magic, '\1', '\0', static_cast<char>(dictionary.size()), '\0', dictionary);
-}
-
 template <class T>
 void write_as(OutputFile& file, const Data& data, const Job& job) {
-  file.write(header_for(data, sizeof(T)));
+  file.write(npy_header(text("<f", sizeof(T)), {data.rows(), data.cols()}));
   const Index grain = grain_for(data.cols());
   for (Index first = 0; first < data.rows(); first += grain) {
     Array<double> rows(std::min(grain, data.rows() - first), data.cols());
@@ -79,6 +70,16 @@ void write_as(OutputFile& file, const Data& data, const Job& job) {
 }
 
 }  // namespace
+
+std::string npy_header(std::string_view type, const std::vector<Index>& shape) {
+  constexpr std::size_t alignment = 64;
+  constexpr std::size_t preamble = npy_magic.size() + 4;
+  std::string dictionary = text("{'descr': '", type, "', 'fortran_order': False, 'shape': (");
+  for (const Index length : shape) dictionary += text(length, ", ");
+  dictionary += "), }";
+  dictionary.append(alignment - 1 - (preamble + dictionary.size()) % alignment, ' ').push_back('\n');
+  return text(npy_magic, '\1', '\0', static_cast<char>(dictionary.size()), '\0', dictionary);
+}
 
 std::vector<Index> npy_shape(Bytes start) { return shape_of(take_header(start)); }
 

@@ -8,10 +8,12 @@ namespace eigenweave::io {
 MatrixFormat format_for(const std::filesystem::path& path) {
   const std::string extension = extension_of(path);
   if (extension == ".npy") return MatrixFormat::npy;
+  if (extension == ".npz") return MatrixFormat::npz;
+  if (extension == ".mtx") return MatrixFormat::mtx;
   if (extension == ".mat") return MatrixFormat::mat;
   if (extension == ".tsv") return MatrixFormat::tsv;
   if (extension == ".csv" || extension == ".txt" || OutputFile::is_direct(path)) return MatrixFormat::csv;
-  refuse("cannot tell the format for ", path.string(), "; end its name in .csv, .tsv, .npy or .mat");
+  refuse("cannot tell the format for ", path.string(), "; end its name in .csv, .tsv, .npy, .npz, .mtx or .mat");
 }
 
 void write(OutputFile& file, const Dataset& dataset, const Context& context) {
@@ -23,6 +25,10 @@ void write(OutputFile& file, const Dataset& dataset, const Context& context) {
       return write_table(file, dataset, '\t', job);
     case MatrixFormat::npy:
       return write_npy(file, dataset.data, job);
+    case MatrixFormat::npz:
+      return write_npz(file, dataset.data, job);
+    case MatrixFormat::mtx:
+      return write_matrix_market(file, dataset.data, job);
     case MatrixFormat::mat:
       return write_matlab(file, dataset.data, job);
   }

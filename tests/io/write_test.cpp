@@ -15,10 +15,23 @@ TEST_CASE("every format gives back the same bits") {
   for (Index i = 0; i < 15'000; ++i)
     values.values()[i] = std::tan(static_cast<double>(i)) * (i % 2 == 0 ? 1e-300 : 1e300);
   const Data data = std::move(values);
-  const fs::path file = scratch / GENERATE(as<std::string>(), "a.csv", "a.TSV", "a.npy", "a.mat");
+  const fs::path file = scratch / GENERATE(as<std::string>(), "a.csv", "a.TSV", "a.npy", "a.npz", "a.mtx", "a.mat");
   write(file, {data});
   CHECK((rows_of(read(file).data) == rows_of(data)));
   CHECK(scratch.file_count() == 1);
+}
+
+TEST_CASE("sparse data is written sparse, with its explicit zeros") {
+  const Scratch scratch;
+  const fs::path file = scratch / GENERATE(as<std::string>(), "a.npz", "a.mtx");
+  const Sparse matrix = from_triplets(3, 900'000, std::vector<Triplet>{{0, 7, 0.1}, {2, 0, 0}, {2, 899'999, -3}});
+  write(file, {matrix});
+  CHECK(fs::file_size(file) < 2000);
+  const Sparse again = *read(file).data.sparse();
+  CHECK((again.cols == matrix.cols && again.starts == matrix.starts && again.columns == matrix.columns));
+  CHECK((again.values == matrix.values));
+  write(file, {from_triplets(2, 1, {})});
+  CHECK(rows_of(read(file).data) == Rows{{0}, {0}});
 }
 
 TEST_CASE("names stay text in CSV") {

@@ -1,18 +1,11 @@
-#include <charconv>
-
 #include <eigenweave/io/write.hpp>
 
 #include "io/formats.hpp"
 #include "io/strings.hpp"
+#include "io/text_output.hpp"
 
 namespace eigenweave::io {
 namespace {
-
-template <class T>
-void append_number(std::string& out, T value) {
-  std::array<char, 32> digits{};
-  out.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr);
-}
 
 // The empty first heading is how R, pandas and our own reader recognise row names.
 std::string header_line(const Dataset& dataset, char separator) {
@@ -75,16 +68,8 @@ void write_table(OutputFile& file, const Dataset& dataset, char separator, const
   check_names(dataset.row_names, rows, "row");
   check_names(dataset.column_names, dataset.data.cols(), "column");
   file.write(header_line(dataset, separator));
-  const Index grain = grain_for(4 * dataset.data.cols());
-  const Index batch = 8 * grain * job.threads();
-  for (Index first = 0; first < rows; first += batch) {
-    const Index count = std::min(batch, rows - first);
-    std::vector<std::string> parts(groups_of(grain, count));
-    job.parallel_for(count, grain, [&](Range range) {
-      parts[range.begin / grain] = lines_of(dataset, first + range.begin, range.size(), separator);
-    });
-    for (const std::string& part : parts) file.write(part);
-  }
+  write_rows(file, rows, dataset.data.cols(), job,
+             [&](Index first, Index count) { return lines_of(dataset, first, count, separator); });
 }
 
 }  // namespace eigenweave::io

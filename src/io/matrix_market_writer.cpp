@@ -1,0 +1,42 @@
+#include "io/formats.hpp"
+#include "io/text_output.hpp"
+
+namespace eigenweave::io {
+namespace {
+
+void write_coordinates(OutputFile& file, const Sparse& matrix, const Job& job) {
+  file.write(text("%%MatrixMarket matrix coordinate real general\n", matrix.rows(), ' ', matrix.cols, ' ',
+                  matrix.entries(), '\n'));
+  write_rows(file, matrix.rows(), 3 * matrix.entries() / (matrix.rows() + 1), job, [&](Index first, Index count) {
+    std::string out;
+    for (Index row = first; row < first + count; ++row) {
+      for (Index at = matrix.starts[row]; at < matrix.starts[row + 1]; ++at) {
+        append_number(out, row + 1);
+        append_number(out += ' ', Index{matrix.columns[at]} + 1);
+        append_number(out += ' ', matrix.values[at]);
+        out += '\n';
+      }
+    }
+    return out;
+  });
+}
+
+}  // namespace
+
+void write_matrix_market(OutputFile& file, const Data& data, const Job& job) {
+  if (const Sparse* matrix = data.sparse()) return write_coordinates(file, *matrix, job);
+  file.write(text("%%MatrixMarket matrix array real general\n", data.rows(), ' ', data.cols(), '\n'));
+  const Data by_column = data.transposed();
+  write_rows(file, data.cols(), data.rows(), job, [&](Index first, Index count) {
+    Array<double> columns(count, data.rows());
+    by_column.read_rows(first, columns);
+    std::string out;
+    for (const double value : columns.values()) {
+      append_number(out, value);
+      out += '\n';
+    }
+    return out;
+  });
+}
+
+}  // namespace eigenweave::io
