@@ -1,5 +1,4 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.cpp system/*.cpp kernels/*.cpp algebra/*.cpp input/*.cpp solve/*.cpp neighbors/*.cpp graph/*.cpp
-     evaluate/*.cpp model/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.cpp system/*.cpp kernels/*.cpp algebra/*.cpp input/*.cpp solve/*.cpp neighbors/*.cpp graph/*.cpp evaluate/*.cpp)
 add_library(eigenweave ${sources})
 add_library(eigenweave::eigenweave ALIAS eigenweave)
 eigenweave_library(eigenweave)

@@ -7,6 +7,7 @@
 
 #include "algebra/private_eigen.hpp"
 #include "kernels/lapack.hpp"
+#include "kernels/products.hpp"
 
 namespace eigenweave {
 namespace {
@@ -47,7 +48,47 @@ SingularTriplets decompose_tall(const Eigen::MatrixXd& matrix) {
           from_private_eigen(svd.matrixV())};
 }
 
+// The rows R of a pivoted Cholesky factor, if at most half as many as the matrix has give R' R = matrix.
+std::optional<Array<double>> low_rank_root(ConstView matrix) {
+  Array<double> root(matrix.rows / 2, matrix.rows);
+  Array<double> diagonal(matrix.diagonal());
+  const std::span<double> left = diagonal.values();
+  for (Index rank = 0;; ++rank) {
+    const Index pivot = std::ranges::max_element(left) - left.begin();
+    if (!(left[pivot] > 1e-15)) return Array<double>(root.view().middle_rows(0, rank));
+    if (rank == root.rows()) return {};
+    const View<double> row = root.view().middle_rows(rank, 1);
+    copy(matrix.middle_rows(pivot, 1), row);
+    for (Index k = 0; k < rank; ++k) kernels::add_scaled(-root(k, pivot), &root(k, 0), row.data, row.cols);
+    scale(row, 1 / std::sqrt(left[pivot]));
+    for (Index j = 0; j < row.cols; ++j) left[j] -= row.data[j] * row.data[j];
+  }
+}
+
+// Nothing for a matrix of high rank, or one whose negative part the factor missed.
+std::optional<Spectrum> low_rank_spectrum(ConstView matrix) {
+  const std::optional<Array<double>> root = low_rank_root(matrix);
+  if (!root || root->rows() == 0) return {};
+  const Array<double> columns(root->view().transposed());
+  Array<double> small(root->rows(), root->rows(), 0);
+  kernels::multiply_add(1.0, *root, columns, small);
+  double missed = -dot(small.values(), small.values());
+  for (Index i = 0; i < matrix.rows; ++i) missed += dot(matrix.row(i), matrix.row(i));
+  if (std::abs(missed) > 1e-14) return {};
+  Spectrum spectrum = reversed(decompose(small, true));
+  Array<double> vectors(matrix.rows, root->rows(), 0);
+  kernels::multiply_add(1.0, columns, spectrum.vectors, vectors);
+  return Spectrum{std::move(spectrum.values), orthonormal_basis(vectors)};
+}
+
 }  // namespace
+
+Spectrum positive_spectrum(ConstView matrix, double floor) {
+  std::optional<Spectrum> spectrum = low_rank_spectrum(matrix);
+  if (!spectrum) spectrum = reversed(decompose(matrix, true));
+  std::erase_if(spectrum->values, [floor](double value) { return !(value > floor); });
+  return {spectrum->values, Array<double>(spectrum->vectors.view().middle_cols(0, std::ssize(spectrum->values)))};
+}
 
 Spectrum decompose_symmetric(ConstView matrix) { return decompose(matrix, true); }
 
@@ -71,8 +112,8 @@ SingularTriplets decompose_singular(ConstView matrix) {
   return triplets;
 }
 
-Array<double> complete_basis(ConstView columns) {
-  Eigen::MatrixXd basis = Eigen::MatrixXd::Identity(columns.rows, columns.rows);
+Array<double> orthonormal_basis(ConstView columns, Index count) {
+  Eigen::MatrixXd basis = Eigen::MatrixXd::Identity(columns.rows, count);
   basis.applyOnTheLeft(Eigen::HouseholderQR<Eigen::MatrixXd>(to_private_eigen(columns)).householderQ());
   return from_private_eigen(basis);
 }

@@ -194,7 +194,7 @@ std::optional<Array<double>> definite_factor(ConstView matrix, const Job& job) {
 }
 
 void solve_triangular(ConstView upper, Triangle which, View<double> right, const Job& job) {
-  if (upper.rows <= 1 || upper.rows * right.cols <= 64) {
+  if (upper.rows <= 1 || upper.rows * right.cols <= 128) {
     const bool upwards = which == Triangle::upper;
     const ConstView matrix = upwards ? upper : upper.transposed();
     for (Index step = 0; step < upper.rows; ++step) {
@@ -222,6 +222,18 @@ void solve_triangular(ConstView upper, Triangle which, View<double> right, const
     multiply_add(-1.0, corner.transposed(), top, bottom, job);
     solve_triangular(upper.block(half, half, rest, rest), which, bottom, job);
   }
+}
+
+bool solve_ridged(ConstView matrix, double ridge, std::span<double> right, const Job& job) {
+  Array<double> upper(matrix);
+  for (Index i = 0; i < matrix.rows; ++i) upper(i, i) += ridge;
+  if (!factor_upper(upper, job)) return false;
+  for (Index i = 0; i < matrix.rows; ++i) {
+    if (upper(i, i) * upper(i, i) <= ridge / 2) return false;
+  }
+  solve_triangular(upper, Triangle::upper_transposed, as_column(right), job);
+  solve_triangular(upper, Triangle::upper, as_column(right), job);
+  return true;
 }
 
 std::vector<double> column_dots(ConstView left, ConstView right, const Job& job) {

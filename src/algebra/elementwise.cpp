@@ -78,7 +78,7 @@ std::vector<double> powers(std::span<const double> values, double exponent) {
   std::vector<double> results(values.size());
   std::ranges::transform(values, results.begin(), [exponent](double value) {
     if (std::abs(exponent) == 0.5) return exponent > 0 ? std::sqrt(value) : 1 / std::sqrt(value);
-    return exponent == -1 ? 1 / value : std::pow(value, exponent);
+    return exponent == 2 ? value * value : exponent == -1 ? 1 / value : std::pow(value, exponent);
   });
   return results;
 }
@@ -103,13 +103,40 @@ void subtract_scaled_columns(ConstView from, std::span<const double> factors, Vi
   for_each_entry(to, [=](double& entry, Index i, Index j) { entry -= factors[j] * from(i, j); });
 }
 
-std::vector<double> column_signs(ConstView matrix) {
+void keep_least(std::span<const double> from, std::span<double> to) {
+  for (std::size_t i = 0; i < to.size(); ++i) to[i] = std::min(to[i], from[i]);
+}
+
+void to_squared_distances(std::span<double> products, double own, std::span<const double> others) {
+  for (std::size_t i = 0; i < products.size(); ++i) products[i] = (own + others[i]) - 2 * products[i];
+}
+
+std::vector<double> column_extremes(ConstView matrix) {
   std::vector<double> extremes(matrix.cols, 0);
   for_each_entry(matrix, [&](double entry, Index /*i*/, Index j) {
     if (std::abs(entry) > std::abs(extremes[j])) extremes[j] = entry;
   });
-  for (double& extreme : extremes) extreme = extreme < 0 ? -1 : 1;
   return extremes;
+}
+
+std::vector<double> effective_rows(ConstView matrix) {
+  std::vector<double> factors = column_extremes(matrix);
+  for (double& factor : factors) factor = detail::normalizing_factor(std::abs(factor));
+  std::vector<double> squares(matrix.cols, 0);
+  std::vector<double> fourths(matrix.cols, 0);
+  for_each_entry(matrix, [&](double entry, Index /*i*/, Index j) {
+    const double square = (entry * factors[j]) * (entry * factors[j]);
+    squares[j] += square;
+    fourths[j] += square * square;
+  });
+  for (Index j = 0; j < matrix.cols; ++j) squares[j] *= squares[j] > 0 ? squares[j] / fourths[j] : 0;
+  return squares;
+}
+
+std::vector<double> column_signs(ConstView matrix) {
+  std::vector<double> signs = column_extremes(matrix);
+  for (double& sign : signs) sign = sign < 0 ? -1 : 1;
+  return signs;
 }
 
 std::vector<double> center_columns(View<double> matrix) {

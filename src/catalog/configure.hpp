@@ -2,7 +2,7 @@
 
 #include <eigenweave/eigenweave.hpp>
 
-#include "catalog/method_options.hpp"
+#include "catalog/methods.hpp"
 
 // Each member of a method is set from the option of its name. What a method has is detected, so a new one needs no
 // code.
@@ -10,15 +10,21 @@
 namespace eigenweave::catalog {
 
 void take_graph_options(auto& method, MethodOptions& options) {
-  if constexpr (requires { method.neighbors; }) options.take("--neighbors", method.neighbors);
   if constexpr (requires { method.penalty_neighbors; }) options.take("--penalty-neighbors", method.penalty_neighbors);
   if constexpr (requires { method.partners; }) options.take("--partners", method.partners);
-  if constexpr (requires { method.graph.neighbors; }) {
+  if constexpr (requires { method.neighbors; }) {
+    options.take("--neighbors", method.neighbors);
+  } else if constexpr (requires { method.graph.neighbors; }) {
     options.take("--neighbors", method.graph.neighbors);
     options.take("--radius", method.graph.radius);
     options.take("--search", method.graph.search,
                  {{"auto", Search::automatic}, {"exact", Search::exact}, {"approximate", Search::approximate}});
   }
+  if constexpr (requires {
+                  method.kernel.width;
+                  method.pieces;
+                })
+    options.take("--width", method.kernel.width);
   if constexpr (requires { method.pieces; }) {
     options.take("--pieces", method.pieces,
                  {{"auto", Pieces::automatic},
@@ -27,7 +33,6 @@ void take_graph_options(auto& method, MethodOptions& options) {
                   {"error", Pieces::error}});
   }
   if constexpr (requires { method.landmarks; }) options.take("--landmarks", method.landmarks, {{"all", all_landmarks}});
-  if constexpr (requires { method.kernel.width; }) options.take("--width", method.kernel.width);
   if constexpr (requires { method.width; }) options.take("--width", method.width);
 }
 
@@ -67,13 +72,26 @@ void take_view_options(auto& method, MethodOptions& options) {
 }
 
 template <class Method>
-Method configured(MethodOptions& options) {
+constexpr bool is_supervised = requires {
+  requires Method::traits.labels;
+};
+
+template <class Method>
+Fit configured(MethodOptions& options) {
   Method method;
   options.take("--dimensions", method.dimensions);
   take_graph_options(method, options);
   take_problem_options(method, options);
   take_view_options(method, options);
-  return method;
+  const auto run = [method](std::span<const Input> views, const Context& context) {
+    return fit_views(method, views, context);
+  };
+  return {run, is_supervised<Method> || OfSeveralViews<Method>};
+}
+
+template <class Method>
+NamedMethod named(std::string_view name = Method::name) {
+  return {std::string(name), configured<Method>};
 }
 
 }  // namespace eigenweave::catalog

@@ -1,39 +1,36 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <string>
 #include <vector>
 
-#include <eigenweave/model/mapping.hpp>
-#include <eigenweave/model/view_map.hpp>
+#include <eigenweave/stages/mapping.hpp>
 
 #include "catalog/method_options.hpp"
 
-// Methods by name. Only methods.cpp sees the methods' types, and so Eigen.
+// Methods and their options by name, for whatever does not know their types.
 
 namespace eigenweave::catalog {
 
-/// A method, and how to make its fit from the options on the command line.
-template <class Fit>
-struct NamedMethod {
-  std::string name;
-  std::function<Fit(MethodOptions&)> configure;
-};
-
-struct SingleViewFit {
-  std::function<Fitted(const Input&, const Context&)> run;
+/// A method with its options set.
+struct Fit {
+  std::function<Fitted(std::span<const Input>, const Context&)> run;
   bool uses_labels = false;
 };
-std::vector<NamedMethod<SingleViewFit>> single_view_methods();
 
-using CrossViewFit = std::function<FittedViews(const Input&, const Input&, const Context&)>;
-std::vector<NamedMethod<CrossViewFit>> cross_view_methods();
+struct NamedMethod {
+  std::string name;
+  Fit (*configure)(MethodOptions&);  ///< Takes the options that the method has.
+};
+
+std::vector<NamedMethod> single_view_methods();
+std::vector<NamedMethod> cross_view_methods();
 
 /// Refuses an unknown name, and options that the method does not have.
-template <class Fit>
-Fit choose_method(const std::vector<NamedMethod<Fit>>& methods, const std::string& name, MethodOptions options) {
+inline Fit choose_method(const std::vector<NamedMethod>& methods, const std::string& name, MethodOptions options) {
   std::vector<std::string> names;
-  for (const NamedMethod<Fit>& method : methods) {
+  for (const NamedMethod& method : methods) {
     names.push_back(method.name);
     if (method.name != name) continue;
     Fit fit = method.configure(options);

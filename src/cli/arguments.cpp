@@ -19,10 +19,9 @@ constexpr const char* any_output =
 constexpr const char* any_report = "Save what was chosen, repaired and measured, as JSON";
 
 // Each method with the options that it takes, as the methods themselves tell.
-template <class Fit>
-std::string list_of(const std::vector<catalog::NamedMethod<Fit>>& methods) {
+std::string list_of(const std::vector<catalog::NamedMethod>& methods) {
   std::string list = "Methods and their options:\n";
-  for (const catalog::NamedMethod<Fit>& method : methods) {
+  for (const catalog::NamedMethod& method : methods) {
     catalog::MethodOptions options;
     method.configure(options);
     list +=

@@ -1,6 +1,7 @@
 #include <eigenweave/evaluate/matching.hpp>
 #include <eigenweave/io/model_file.hpp>
 #include <eigenweave/io/report_json.hpp>
+#include <eigenweave/model/saving.hpp>
 
 #include "catalog/methods.hpp"
 #include "cli/commands.hpp"
@@ -9,7 +10,7 @@
 namespace eigenweave::cli {
 
 void cross_view(const Arguments& arguments) {
-  const catalog::CrossViewFit fit =
+  const catalog::Fit fit =
       catalog::choose_method(catalog::cross_view_methods(), arguments.method, arguments.method_options);
   Workspace workspace(arguments);
   const Views views = read_views(arguments, workspace);
@@ -18,7 +19,7 @@ void cross_view(const Arguments& arguments) {
   const Input query = views.query.input();
   const Input reference = views.reference.input();
   if (query.labels.empty() || pair_up(query, reference, said_paired)) check_rows_line_up(views.query, views.reference);
-  const FittedViews fitted = fit(query, reference, workspace.context());
+  const Fitted fitted = fit.run(std::array{query, reference}, workspace.context());
   const Report report = workspace.present(fitted.report);
 
   workspace.plan(arguments.model, [&](io::OutputFile& file) {

@@ -2,7 +2,7 @@
 #include <eigenweave/io/model_file.hpp>
 #include <eigenweave/io/report_json.hpp>
 #include <eigenweave/io/write.hpp>
-#include <eigenweave/model/view_map.hpp>
+#include <eigenweave/model/saving.hpp>
 
 #include "cli/commands.hpp"
 #include "cli/samples.hpp"
@@ -83,7 +83,7 @@ void match(const Arguments& arguments) {
 
   Workspace workspace(arguments);
   const Archive model = io::read_archive(arguments.saved_model);
-  const FittedViews fitted = restore_cross_view(model);
+  const Fitted fitted = restore_cross_view(model);
   const Views views = read_views(arguments, workspace);
   const bool labelled = !views.query.labels.empty();
   if (!labelled && (!arguments.report.empty() || !arguments.plot.empty() || measuring.paired)) {
@@ -91,11 +91,12 @@ void match(const Arguments& arguments) {
         "--report, --plot and --paired are about recognition rates, which need --query-labels and --reference-labels");
   }
   Job job(workspace.context());
-  const auto project = [&](const ViewMap& map, const std::string& view, const io::Dataset& samples) {
-    return Input{.data = map(input_for_model(model, view, samples, workspace), job), .labels = samples.labels};
+  const auto project = [&](const Mapping& map, const std::string& view, const io::Dataset& samples) {
+    return Input{.data = map.transform(input_for_model(model, view, samples, workspace), job),
+                 .labels = samples.labels};
   };
-  const Input query = project(fitted.query, "query", views.query);
-  const Input reference = project(fitted.reference, "reference", views.reference);
+  const Input query = project(*fitted.mappings[0], "query", views.query);
+  const Input reference = project(*fitted.mappings[1], "reference", views.reference);
   const Matches matches = best_matches(query, reference, options, job);
   const Recognition rates = labelled ? measure_recognition(query, reference, measuring, job) : Recognition();
   if (labelled) workspace.inform(summary_of(rates));

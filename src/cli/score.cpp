@@ -1,3 +1,5 @@
+#include <eigenweave/evaluate/disparity.hpp>
+#include <eigenweave/evaluate/intrinsic_dimension.hpp>
 #include <eigenweave/evaluate/quality.hpp>
 #include <eigenweave/io/report_json.hpp>
 

@@ -1,6 +1,5 @@
 #include <eigenweave/io/model_file.hpp>
-#include <eigenweave/model/mapping.hpp>
-#include <eigenweave/model/view_map.hpp>
+#include <eigenweave/model/saving.hpp>
 
 #include "cli/commands.hpp"
 #include "cli/samples.hpp"
@@ -29,23 +28,18 @@ void transform(const Arguments& arguments) {
   const io::ScatterStyle style = style_for(samples, arguments);
   const Input input = input_for_model(model, arguments.view.empty() ? "samples" : arguments.view, samples, workspace);
   Job job(workspace.context());
-  Array<double> coordinates;
-  if (holds_cross_view_model(model)) {
-    coordinates = restore_cross_view(model).map(arguments.view == "query" ? Side::query : Side::reference)(input, job);
-  } else {
-    const std::shared_ptr<const Mapping> mapping = restore(model).mapping;
-    coordinates = mapping->transform(input, job);
-    if (!arguments.distances.empty()) {
-      const std::vector<double> distances = mapping->distance_to_training(input, job);
-      workspace.plan_matrix(arguments.distances,
-                            {Array<double>(as_column(distances)), samples.row_names, {"distance"}});
-    }
+  const Fitted fitted = holds_cross_view_model(model) ? restore_cross_view(model) : restore(model);
+  const Mapping& mapping = *fitted.mappings[arguments.view == "reference" ? 1 : 0];
+  const Array<double> coordinates = mapping.transform(input, job);
+  if (!arguments.distances.empty()) {
+    const std::vector<double> distances = mapping.distance_to_training(input, fitted.embedding, job);
+    workspace.plan_matrix(arguments.distances, {Array<double>(as_column(distances)), samples.row_names, {"distance"}});
   }
   workspace.note_all(job.finish().notes);
 
   workspace.plan_matrix(or_standard_output(arguments.output), as_axes(coordinates, samples));
   workspace.plan_text(arguments.plot, [&] {
-    return io::to_svg(io::embedding_panels(coordinates, samples, {.method = report_from(model).method}, style));
+    return io::to_svg(io::embedding_panels(coordinates, samples, {.method = fitted.report.method}, style));
   });
   workspace.finish();
 }

@@ -28,6 +28,7 @@ Job Job::aside() const {
   Job job(context_);
   job.caller_ = caller_;
   job.stage_ = stage_;
+  job.report_.method = report_.method;
   return job;
 }
 

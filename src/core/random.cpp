@@ -3,6 +3,8 @@
 #include <cmath>
 #include <numbers>
 
+#include <eigenweave/core/rows.hpp>
+
 namespace eigenweave {
 
 double Random::normal() {
@@ -16,6 +18,12 @@ std::vector<Vertex> Random::sample(Index rows, Index count) {
     if (below(rows - row) < count - std::ssize(chosen)) chosen.push_back(static_cast<Vertex>(row));
   }
   return chosen;
+}
+
+std::vector<Vertex> Random::shuffled(Index count) {
+  std::vector<Vertex> order = all_rows(count);
+  for (Index i = count - 1; i > 0; --i) std::swap(order[i], order[below(i + 1)]);
+  return order;
 }
 
 }  // namespace eigenweave

@@ -1,4 +1,4 @@
-#include "evaluate/common_space.hpp"
+#include <eigenweave/evaluate/common_space.hpp>
 
 #include <eigenweave/algebra/dense.hpp>
 #include <eigenweave/algebra/magnitude.hpp>
@@ -36,9 +36,7 @@ Array<double> read_coordinates(const Input& input, std::string_view what, const 
   check_shape(input);
   check_finite(input, job);
   job.require_memory(16.0 * static_cast<double>(input.rows() * input.data.cols()), what, "use fewer dimensions");
-  Array<double> points(input.rows(), input.data.cols());
-  input.data.read_rows(0, points);
-  return points;
+  return input.data.to_array();
 }
 
 CommonSpace::CommonSpace(const Input& query, const Input& reference, Score score, const Job& job)
@@ -88,12 +86,12 @@ void CommonSpace::for_each_query(const Job& job, FunctionRef<void(Index, std::sp
   job.tracked_for(query_.rows(), height, [&](Range range) {
     if (spaces[range.worker].rows() == 0) spaces[range.worker] = Array<double>(height, gallery);
     const View<double> block = spaces[range.worker].view().middle_rows(0, range.size());
+    std::fill_n(block.data, block.rows * gallery, 0);
+    multiply_add(1.0, query_.view().middle_rows(range.begin, block.rows), columns, block, job);
     for (Index i = 0; i < block.rows; ++i) {
-      const double own = by_cosine_ ? 1 : squared_norm(query_.row(range.begin + i));
-      std::transform(norms.begin(), norms.end(), block.row(i).begin(), [own](double norm) { return own + norm; });
+      to_squared_distances(block.row(i), by_cosine_ ? 1 : squared_norm(query_.row(range.begin + i)), norms);
+      use(range.begin + i, block.row(i), range.worker);
     }
-    multiply_add(-2.0, query_.view().middle_rows(range.begin, block.rows), columns, block, job);
-    for (Index i = 0; i < block.rows; ++i) use(range.begin + i, block.row(i), range.worker);
   });
 }
 

@@ -3,10 +3,10 @@
 #include <limits>
 
 #include <eigenweave/algebra/magnitude.hpp>
+#include <eigenweave/evaluate/pair_sums.hpp>
+#include <eigenweave/evaluate/sampled_rows.hpp>
 
-#include "evaluate/pair_sums.hpp"
 #include "evaluate/ranks.hpp"
-#include "evaluate/sampled_rows.hpp"
 #include "kernels/products.hpp"
 
 namespace eigenweave {

@@ -5,8 +5,8 @@
 #include <numeric>
 
 #include <eigenweave/core/error.hpp>
+#include <eigenweave/evaluate/common_space.hpp>
 
-#include "evaluate/common_space.hpp"
 #include "evaluate/ranks.hpp"
 #include "evaluate/verification.hpp"
 

@@ -2,24 +2,20 @@
 
 namespace eigenweave {
 
-void Neighborhood::check(Index rows) const {
-  if (neighbors && radius) refuse("both neighbors and radius are given; choose one");
-  if (neighbors && (*neighbors < 1 || *neighbors >= rows)) {
-    refuse("neighbors is ", *neighbors, "; with ", rows, " rows it must be from 1 to ", rows - 1);
-  }
-  if (radius && !(*radius > 0)) refuse("radius is ", *radius, "; it must be positive");
-}
+template Graph weigh(const Neighbors&, const Neighbors&, const HeatKernel&, const Job&);
+template Graph weigh(const Neighbors&, const Neighbors&, const BinaryWeight&, const Job&);
+template Graph weigh(const Neighbors&, const Neighbors&, const GivenAffinity&, const Job&);
 
-Neighbors Neighborhood::operator()(const Finder& find) const {
-  const Samples& candidates = find.candidates();
-  if (search != Search::automatic && search != Search::exact && candidates.kind() != InputKind::features) {
-    refuse("the choice of search applies to features, and the input is ", name_of(candidates.kind()));
+void check_neighbors(const Neighbors& neighbors, Index rows) {
+  bool sound = neighbors.rows() == rows && neighbors.cols == rows;
+  for (Vertex row = 0; sound && row < rows; ++row) {
+    const auto is_other_row = [&](Vertex column) { return column >= 0 && column < rows && column != row; };
+    sound = std::ranges::all_of(neighbors.columns_of(row), is_other_row) &&
+            std::ranges::is_sorted(neighbors.values_of(row));
   }
-  if (radius && candidates.kind() == InputKind::affinities)
-    refuse("a radius has no meaning for affinities; use neighbors");
-  if (radius) return find.within(*radius, search);
-  return find.nearest(neighbors.value_or(candidates.has_all_distances() ? default_neighbors : candidates.rows()),
-                      search);
+  if (!sound) refuse("the edge rule must list, for each of the ", rows, " rows, other rows, nearest first");
+  if (neighbors.entries() == 0) refuse("the graph has no edges; use a larger radius");
+  if (std::isinf(std::ranges::max(neighbors.values))) refuse("some distances overflow; rescale the input");
 }
 
 Graph either_way(const Neighbors& forward, const Neighbors& backward, const Job& job) {
@@ -71,6 +67,23 @@ Sparse laplacian(const Graph& graph, const Job& job) {
     }
   });
   return matrix;
+}
+
+ClassSplit<Graph> split_by_class(const Graph& graph, std::span<const Vertex> row_classes,
+                                 std::span<const Vertex> column_classes, const Job& job) {
+  if (std::ssize(row_classes) != graph.rows() || std::ssize(column_classes) != graph.cols) {
+    refuse("a ", graph.rows(), " x ", graph.cols, " graph has ", row_classes.size(), " and ", column_classes.size(),
+           " labels; give one label a row");
+  }
+  const auto edges = [&](bool same) {
+    return build_rows(graph.rows(), graph.cols, job, [&](Index i, std::vector<Entry>& entries, int /*worker*/) {
+      for (Index at = graph.starts[i]; at < graph.starts[i + 1]; ++at) {
+        const Vertex j = graph.columns[at];
+        if ((row_classes[i] == column_classes[j]) == same) entries.push_back({j, graph.values[at]});
+      }
+    });
+  };
+  return {edges(true), edges(false)};
 }
 
 }  // namespace eigenweave

@@ -151,6 +151,18 @@ UpperStrips<T> Geodesics::between_all(const Job& job) const {
 template UpperStrips<float> Geodesics::between_all(const Job&) const;
 template UpperStrips<double> Geodesics::between_all(const Job&) const;
 
+Array<double> paths_through(SparseView edges, Range sources, View<const float> table, double unit) {
+  Array<double> paths(sources.size(), table.rows, std::numeric_limits<double>::infinity());
+  for (Index i = 0; i < sources.size(); ++i) {
+    for (Index at = edges.starts[sources.begin + i]; at < edges.starts[sources.begin + i + 1]; ++at) {
+      for (Index j = 0; j < table.rows; ++j) {
+        paths(i, j) = std::min(paths(i, j), edges.values[at] + unit * table(j, edges.columns[at]));
+      }
+    }
+  }
+  return paths;
+}
+
 // A ball grows through vertices that earlier balls took, so that it stays round when few are left.
 std::vector<Vertex> ball_order(const Graph& graph) {
   std::vector<Vertex> order;

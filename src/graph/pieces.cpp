@@ -4,7 +4,7 @@
 
 #include <eigenweave/core/disjoint_sets.hpp>
 
-#include "neighbors/shortlists.hpp"
+#include <eigenweave/neighbors/shortlists.hpp>
 
 namespace eigenweave {
 namespace {
@@ -189,6 +189,20 @@ Lists renumbered(SparseView graph, std::span<const Vertex> rows, std::span<const
     for (Index at = range.begin; at < range.end; ++at) part.columns[at] = place_of_row[part.columns[at]];
   });
   return part;
+}
+
+SplitGraph split_graph(const Neighbors& neighbors, const Partition& parts, const Job& job) {
+  SplitGraph split{std::vector<std::vector<Vertex>>(parts.parts()), std::vector<Vertex>(neighbors.rows()), {}};
+  for (const Vertex row : breadth_first_order(neighbors)) {
+    std::vector<Vertex>& rows = split.rows_of_part[parts.part_of_row[row]];
+    split.vertex_of_row[row] = static_cast<Vertex>(rows.size());
+    rows.push_back(row);
+  }
+  for (const std::vector<Vertex>& rows : split.rows_of_part) {
+    split.edges_of_part.push_back(
+        renumbered(neighbors, rows, split.vertex_of_row, job).known_to_be<Order::nearest_first>());
+  }
+  return split;
 }
 
 }  // namespace eigenweave

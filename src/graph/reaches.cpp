@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include <eigenweave/algebra/elementwise.hpp>
+
 #include "kernels/products.hpp"
 
 namespace eigenweave::detail {
@@ -58,14 +60,14 @@ BlockDistances::BlockDistances(const Points& own, std::span<const Vertex> block,
 
 View<double> BlockDistances::to(std::span<const Vertex> partners) {
   const View<double> tile = tile_.view().middle_rows(0, std::ssize(partners));
+  std::ranges::fill(tile_.values(), 0);
+  kernels::multiply_add(1.0, gather(others_->rows, partners, gathered_), columns_, tile);
   for (Index j = 0; j < tile.rows; ++j) {
-    const double norm = others_->squared_norms[partners[j]];
-    double* sums = &tile(j, 0);
-    for (Index i = 0; i < tile.cols; ++i) sums[i] = norm + squared_norms_[i];
+    to_squared_distances(tile.row(j), others_->squared_norms[partners[j]], squared_norms_);
     if (!within_) continue;
-    for (Index i = 0; i < tile.cols; ++i) sums[i] = block_[i] == partners[j] ? infinity : sums[i];
+    double* squares = &tile(j, 0);
+    for (Index i = 0; i < tile.cols; ++i) squares[i] = block_[i] == partners[j] ? infinity : squares[i];
   }
-  kernels::multiply_add(-2.0, gather(others_->rows, partners, gathered_), columns_, tile);
   return tile;
 }
 
@@ -81,9 +83,10 @@ Reaches find_reaches(const Points& own, const Points& others, Index neighbors, I
   const Index candidates = others.rows.rows;
   // The largest finite number, so that a row stays out of its own reach.
   Reaches reaches{std::vector<double>(rows, std::numeric_limits<double>::max()), std::vector<Vertex>(rows, 0)};
-  if (neighbors >= candidates - (&own == &others ? 1 : 0)) return reaches;
+  const Index available = candidates - (&own == &others ? 1 : 0);
+  if (available < 1 || (neighbors >= available && partners < candidates)) return reaches;
   const Index sampled = std::min(partners, candidates);
-  const Index rank = std::max<Index>(1, (neighbors * sampled + candidates / 2) / candidates) - 1;
+  const Index rank = std::max<Index>(1, (std::min(neighbors, available) * sampled + candidates / 2) / candidates) - 1;
   job.require_memory(8.0 * static_cast<double>(job.threads() * block_rows * sampled), "finding the neighbours' reach",
                      "give fewer partners");
   std::vector<Array<double>> spaces(job.threads());

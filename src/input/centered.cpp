@@ -56,12 +56,6 @@ Array<double> sparse_times(const Sparse& matrix, ConstView right, const Job& job
   return out;
 }
 
-// A column of ones that takes no memory.
-ConstView ones(Index rows) {
-  static constexpr double one = 1;
-  return {&one, rows, 1, 0, 0};
-}
-
 void subtract_outer(ConstView left, ConstView right, View<double> out, const Job& job) {
   multiply_add(-1.0, left, right.transposed(), out, job);
 }

@@ -59,6 +59,27 @@ Data Data::select(std::span<const Vertex> rows, const Job& job) const {
   return visit_dense([&](auto view) { return gather(view, rows, job); });
 }
 
+Data Data::followed_by(const Data& other, const Job& job) const {
+  if (sparse() == nullptr && other.sparse() == nullptr) {
+    Array<double> both = allocate_copy<double>(rows() + other.rows(), cols(), job);
+    read_rows(0, both.view().middle_rows(0, rows()));
+    other.read_rows(0, both.view().middle_rows(rows(), other.rows()));
+    return both;
+  }
+  return build_rows(rows() + other.rows(), cols(), job, [&](Index row, std::vector<Entry>& entries, int /*worker*/) {
+    const Data& part = row < rows() ? *this : other;
+    const Index i = row < rows() ? row : row - rows();
+    if (const Sparse* from = part.sparse()) {
+      for (Index at = from->starts[i]; at < from->starts[i + 1]; ++at)
+        entries.push_back({from->columns[at], from->values[at]});
+      return;
+    }
+    part.visit_dense([&](auto view) {
+      for (Vertex j = 0; j < view.cols; ++j) entries.push_back({j, view(i, j)});
+    });
+  });
+}
+
 Data Data::transposed() const {
   if (sparse() != nullptr) return eigenweave::transposed(*sparse());
   if (const auto* single = dense<float>()) return Dense<float>{single->view.transposed(), single->owner};

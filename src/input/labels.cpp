@@ -54,11 +54,10 @@ Labels Labels::numbered_with(const Labels& other) const {
   return joint;
 }
 
-Index Labels::classes_shared_with(const Labels& other) const {
-  std::vector<unsigned> seen(classes(), 0);
-  for (const Vertex label : class_of_row_) seen[label] |= 1U;
-  for (const Vertex label : other.class_of_row_) seen[label] |= 2U;
-  return std::count(seen.begin(), seen.end(), 3U);
+std::vector<double> Labels::class_sizes() const {
+  std::vector<double> sizes(classes(), 0);
+  for (const Vertex label : class_of_row_) ++sizes[label];
+  return sizes;
 }
 
 }  // namespace eigenweave

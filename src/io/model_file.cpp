@@ -14,7 +14,7 @@ using Word = std::uint64_t;
 constexpr std::string_view model_magic =
     "\x89"
     "EWEAVE\n";
-constexpr Word format_version = 1;
+constexpr Word format_version = 2;
 
 // An entry's type is its place in Archive::Value, which the format therefore fixes.
 static_assert(
@@ -128,8 +128,8 @@ Archive parse_archive(Bytes bytes) {
     refuse("is a damaged model: its checksum does not match; copy it again, or fit it again");
   }
   take_word(body);
-  if (const Word version = take_word(body); version != format_version) {
-    refuse("is a model of format version ", version, ", and this Eigenweave reads version ", format_version,
+  if (const Word version = take_word(body); version < 1 || version > format_version) {
+    refuse("is a model of format version ", version, ", and this Eigenweave reads up to version ", format_version,
            "; upgrade");
   }
   Archive archive;

@@ -1,6 +1,10 @@
 #include "kernels/elementwise.hpp"
 
-#include <cmath>
+#include <algorithm>
+#include <limits>
+#include <tuple>
+
+#include <eigenweave/algebra/elementwise.hpp>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/elementwise.cpp"
@@ -15,21 +19,27 @@ HWY_BEFORE_NAMESPACE();
 namespace eigenweave::kernels::HWY_NAMESPACE {
 
 template <class T>
-HWY_INLINE void scale_squares(const T* in, double scale, double factor, std::span<double> out) {
+HWY_INLINE void square_rows(View<const T> in, double scale, double factor, View<double> out) {
   const hn::ScalableTag<double> tag;
-  std::size_t i = 0;
-  for (; i + hn::Lanes(tag) <= out.size(); i += hn::Lanes(tag)) {
-    const auto scaled = hn::Mul(hn::Set(tag, scale), load_as_double(tag, in + i));
-    hn::StoreU(hn::Mul(hn::Set(tag, factor), hn::Mul(scaled, scaled)), tag, &out[i]);
+  const auto lanes = static_cast<Index>(hn::Lanes(tag));
+  if (!out.has_contiguous_rows()) std::tie(in, out) = std::pair(in.transposed(), out.transposed());
+  for (Index i = 0; i < out.rows; ++i) {
+    const T* from = &in(i, 0);
+    double* to = &out(i, 0);
+    Index j = 0;
+    for (; j + lanes <= out.cols; j += lanes) {
+      const auto scaled = hn::Mul(hn::Set(tag, scale), load_as_double(tag, from + j));
+      hn::StoreU(hn::Mul(hn::Set(tag, factor), hn::Mul(scaled, scaled)), tag, to + j);
+    }
+    for (; j < out.cols; ++j) to[j] = factor * ((scale * from[j]) * (scale * from[j]));
   }
-  for (; i < out.size(); ++i) out[i] = factor * ((scale * in[i]) * (scale * in[i]));
 }
 
-void square_doubles(const double* in, double scale, double factor, std::span<double> out) {
-  scale_squares(in, scale, factor, out);
+void square_doubles(ConstView in, double scale, double factor, View<double> out) {
+  square_rows(in, scale, factor, out);
 }
-void square_floats(const float* in, double scale, double factor, std::span<double> out) {
-  scale_squares(in, scale, factor, out);
+void square_floats(View<const float> in, double scale, double factor, View<double> out) {
+  square_rows(in, scale, factor, out);
 }
 
 template <class Tag>
@@ -54,15 +64,21 @@ bool take_reliable_roots(std::span<double> sums, double own, const double* other
   return take_roots(hn::CappedTag<double, 1>(), sums.subspan(whole), own, others + whole, scale) || in_vectors;
 }
 
-void exponentiate(std::span<double> values) {
-  const hn::ScalableTag<double> tag;
-  const auto lowest =
-      hn::Set(tag, -1000);  // Its exponential is zero already, and Highway's range ends above -infinity.
-  std::size_t i = 0;
-  for (; i + hn::Lanes(tag) <= values.size(); i += hn::Lanes(tag)) {
-    hn::StoreU(hn::Exp(tag, hn::Max(hn::LoadU(tag, &values[i]), lowest)), tag, &values[i]);
+// Values under e^-300 become zero, since their products would be subnormal, which is slow.
+template <class Tag>
+HWY_INLINE void gaussians(Tag tag, std::span<double> squares, double rate) {
+  const auto lowest = hn::Set(tag, -300.0);
+  for (std::size_t i = 0; i < squares.size(); i += hn::Lanes(tag)) {
+    const auto exponent = hn::Min(hn::Mul(hn::LoadU(tag, &squares[i]), hn::Set(tag, -rate)), hn::Zero(tag));
+    hn::StoreU(hn::IfThenElseZero(hn::Gt(exponent, lowest), hn::Exp(tag, hn::Max(exponent, lowest))), tag, &squares[i]);
   }
-  for (; i < values.size(); ++i) values[i] = std::exp(values[i]);
+}
+
+void gaussian_of_squares(std::span<double> squares, double rate) {
+  const hn::ScalableTag<double> tag;
+  const std::size_t whole = squares.size() - squares.size() % hn::Lanes(tag);
+  gaussians(tag, squares.first(whole), rate);
+  gaussians(hn::CappedTag<double, 1>(), squares.subspan(whole), rate);
 }
 
 }  // namespace eigenweave::kernels::HWY_NAMESPACE
@@ -74,21 +90,26 @@ namespace eigenweave::kernels {
 HWY_EXPORT(square_doubles);
 HWY_EXPORT(square_floats);
 HWY_EXPORT(take_reliable_roots);
-HWY_EXPORT(exponentiate);
-
-void scale_squares(const double* in, double scale, double factor, std::span<double> out) {
-  HWY_DYNAMIC_DISPATCH(square_doubles)(in, scale, factor, out);
-}
-
-void scale_squares(const float* in, double scale, double factor, std::span<double> out) {
-  HWY_DYNAMIC_DISPATCH(square_floats)(in, scale, factor, out);
-}
+HWY_EXPORT(gaussian_of_squares);
 
 bool take_reliable_roots(std::span<double> sums, double own, const double* others, double scale) {
   return HWY_DYNAMIC_DISPATCH(take_reliable_roots)(sums, own, others, scale);
 }
 
-void exponentiate(std::span<double> values) { HWY_DYNAMIC_DISPATCH(exponentiate)(values); }
-
 }  // namespace eigenweave::kernels
+
+void eigenweave::scale_squares(ConstView in, double scale, double factor, View<double> out) {
+  using namespace kernels;
+  HWY_DYNAMIC_DISPATCH(square_doubles)(in, scale, factor, out);
+}
+
+void eigenweave::scale_squares(View<const float> in, double scale, double factor, View<double> out) {
+  using namespace kernels;
+  HWY_DYNAMIC_DISPATCH(square_floats)(in, scale, factor, out);
+}
+
+void eigenweave::gaussian_of_squares(std::span<double> squares, double rate) {
+  using namespace kernels;
+  HWY_DYNAMIC_DISPATCH(gaussian_of_squares)(squares, std::max(rate, std::numeric_limits<double>::min()));
+}
 #endif

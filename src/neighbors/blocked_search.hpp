@@ -1,7 +1,7 @@
 #pragma once
 
 #include "neighbors/packed_points.hpp"
-#include "neighbors/shortlists.hpp"
+#include <eigenweave/neighbors/shortlists.hpp>
 
 namespace eigenweave::detail {
 

@@ -1,7 +1,7 @@
 #include <eigenweave/core/error.hpp>
 
 #include <eigenweave/algebra/magnitude.hpp>
-#include "neighbors/space.hpp"
+#include <eigenweave/neighbors/space.hpp>
 
 namespace eigenweave::detail {
 namespace {

@@ -5,7 +5,7 @@
 #include "neighbors/blocked_search.hpp"
 #include "neighbors/dense_rows.hpp"
 #include "neighbors/kd_tree.hpp"
-#include "neighbors/space.hpp"
+#include <eigenweave/neighbors/space.hpp>
 
 namespace eigenweave::detail {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <eigenweave/core/error.hpp>
 
-#include "neighbors/space.hpp"
+#include <eigenweave/neighbors/space.hpp>
 
 namespace eigenweave {
 namespace {

@@ -5,7 +5,7 @@
 #include <eigenweave/core/error.hpp>
 #include <eigenweave/core/random.hpp>
 
-#include "neighbors/space.hpp"
+#include <eigenweave/neighbors/space.hpp>
 
 namespace eigenweave::detail {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "neighbors/shortlists.hpp"
+#include <eigenweave/neighbors/shortlists.hpp>
 
 namespace eigenweave::detail {
 

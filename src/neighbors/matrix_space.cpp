@@ -4,7 +4,7 @@
 #include <eigenweave/core/error.hpp>
 #include <eigenweave/core/rows.hpp>
 
-#include "neighbors/space.hpp"
+#include <eigenweave/neighbors/space.hpp>
 
 namespace eigenweave::detail {
 namespace {

@@ -3,7 +3,7 @@
 #include <eigenweave/core/error.hpp>
 #include <eigenweave/input/columns.hpp>
 
-#include "neighbors/space.hpp"
+#include <eigenweave/neighbors/space.hpp>
 
 namespace eigenweave {
 namespace detail {

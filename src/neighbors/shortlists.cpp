@@ -1,4 +1,4 @@
-#include "neighbors/shortlists.hpp"
+#include <eigenweave/neighbors/shortlists.hpp>
 
 #include <eigenweave/core/error.hpp>
 

@@ -1,4 +1,4 @@
-#include "neighbors/space.hpp"
+#include <eigenweave/neighbors/space.hpp>
 
 #include <array>
 #include <bit>

@@ -1,5 +1,5 @@
 #include <eigenweave/algebra/magnitude.hpp>
-#include "neighbors/space.hpp"
+#include <eigenweave/neighbors/space.hpp>
 
 namespace eigenweave::detail {
 namespace {

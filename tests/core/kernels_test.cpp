@@ -87,8 +87,8 @@ TEST_CASE("sums and maps over vectors of every remainder") {
     std::vector<double> out(b.values().begin(), b.values().end());
     kernels::add_scaled(3, &a(0, 0), out.data(), size);
     CHECK(largest_difference(out, sums) < 1e-14);
-    kernels::scale_squares(&single(0, 0), 20, -0.5, out);
-    kernels::exponentiate(out);
+    ew::scale_squares(ew::View<const float>{&single(0, 0), 1, std::ssize(out)}, 20, 1, ew::as_column(out).transposed());
+    ew::gaussian_of_squares(out, 0.5);
     CHECK(largest_difference(out, bells) < 1e-14);
   });
 }

@@ -2,8 +2,7 @@
 
 #include <libdeflate.h>
 
-#include <eigenweave/model/mapping.hpp>
-#include <eigenweave/model/view_map.hpp>
+#include <eigenweave/model/saving.hpp>
 
 #include "io/formats.hpp"
 #include "io/image.hpp"
@@ -30,11 +29,11 @@ inline void parse_model(std::string_view content, Job& job) {
   const Archive archive = parse_archive(bytes_from(text(body, bytes_of(std::span(&checksum, 1)))));
   const Input samples{.data = Array<double>(2, 3, 0.5)};
   if (holds_cross_view_model(archive)) {
-    restore_cross_view(archive).query(samples, job);
+    restore_cross_view(archive).mappings[0]->transform(samples, job);
   } else {
     const Fitted fitted = restore(archive);
-    fitted.mapping->transform(samples, job);
-    fitted.mapping->distance_to_training(samples, job);
+    fitted.mappings[0]->transform(samples, job);
+    fitted.mappings[0]->distance_to_training(samples, fitted.embedding, job);
   }
 }
 

@@ -1,4 +1,4 @@
-#include <eigenweave/graph/near.hpp>
+#include <eigenweave/graph/class_forms.hpp>
 
 #include "support/catch.hpp"
 #include "support/matrices.hpp"
@@ -34,7 +34,7 @@ TEST_CASE("an edge form is the sum over the edges") {
   const auto a = normal_matrix(30, 4, 1);
   const auto b = normal_matrix(20, 4, 2);
   const auto w = normal_matrix(8, 1, 3);
-  const ew::Graph graph = ew::near_graph(a, b, 3, job);
+  const ew::Graph graph = ew::Ends{{a}, {b}}.graph(ew::Neighborhood{3}, ew::HeatKernel{}, job);
   const auto left = ew::product(a, w.view().middle_rows(0, 4), job);
   const auto right = ew::product(b, w.view().middle_rows(4, 4), job);
   const auto tied = ew::product(b, w.view().middle_rows(0, 4), job);
@@ -61,17 +61,16 @@ TEST_CASE("streamed forms equal those of the stored graph, ties included") {
   const auto b = normal_matrix(150, 9, 4);
   const auto classes_a = random_classes(301, 6, 5);
   const auto classes_b = random_classes(150, 5, 6);
-  const ew::NearRule rule{.neighbors = neighbors, .partners = 1000};
+  const ew::Neighborhood rule{neighbors};
 
-  const auto between = ew::near_forms({here, a, classes_a}, {there, b, classes_b}, rule, job);
-  const auto [same, other] = ew::split_by_class(ew::near_graph(here, there, neighbors, job), classes_a, classes_b, job);
-  CHECK(gap(between.same.stacked(), ew::edge_form(a, same, b, job).stacked()) < 1e-12);
-  CHECK(gap(between.other.stacked(), ew::edge_form(a, other, b, job).stacked()) < 1e-12);
-
-  const auto within = ew::near_forms({here, a, classes_a}, rule, job);
-  const auto own = ew::split_by_class(ew::near_graph(here, neighbors, job), classes_a, classes_a, job);
-  CHECK(gap(within.same, ew::edge_form(a, own.same, a, job).tied()) < 1e-12);
-  CHECK(gap(within.other, ew::edge_form(a, own.other, a, job).tied()) < 1e-12);
+  for (const ew::Ends& ends :
+       {ew::Ends{{here, a, classes_a}, {there, b, classes_b}}, ew::Ends::of_one_view({here, a, classes_a})}) {
+    const auto streamed = ew::class_forms(ends, rule, ew::HeatKernel{}, 1000, job);
+    const auto stored = ew::split_by_class(ends.graph(rule, ew::HeatKernel{}, job), classes_a, ends.right.classes, job);
+    const auto matrix = [&](const ew::JointForm& form) { return ends.within ? form.tied() : form.stacked(); };
+    CHECK(gap(matrix(streamed.same), matrix(ew::edge_form(a, stored.same, ends.right.features, job))) < 1e-12);
+    CHECK(gap(matrix(streamed.other), matrix(ew::edge_form(a, stored.other, ends.right.features, job))) < 1e-12);
+  }
 }
 
 TEST_CASE("sampled partners estimate the forms, whatever the thread count") {
@@ -79,10 +78,14 @@ TEST_CASE("sampled partners estimate the forms, whatever the thread count") {
   ew::Job alone({.threads = 1});
   const auto points = normal_matrix(4000, 4, 1);
   const auto classes = random_classes(4000, GENERATE(3, 400), 2);
-  const ew::LabelledPoints view{points, points, classes};
-  const auto exact = ew::near_forms(view, {.neighbors = 2000}, job);
-  const auto sampled = ew::near_forms(view, {.neighbors = 2000, .partners = 256}, job);
+  const auto forms = [&](std::optional<ew::Index> partners, ew::Job& own) {
+    const ew::Ends ends = ew::Ends::of_one_view({points, points, classes});
+    const auto [same, other] = ew::class_forms(ends, ew::Neighborhood{2000}, ew::HeatKernel{}, partners, own);
+    return ew::ClassSplit<ew::Form>{same.tied(), other.tied()};
+  };
+  const auto exact = forms({}, job);
+  const auto sampled = forms(256, job);
   CHECK(gap(sampled.same, exact.same) < 0.03);
   CHECK(gap(sampled.other, exact.other) < 0.03);
-  CHECK(gap(ew::near_forms(view, {.neighbors = 2000, .partners = 256}, alone).other, sampled.other) < 1e-13);
+  CHECK(gap(forms(256, alone).other, sampled.other) < 1e-13);
 }

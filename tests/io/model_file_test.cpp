@@ -47,7 +47,7 @@ TEST_CASE("a model file is refused if it is cut or changed anywhere") {
 }
 
 TEST_CASE("a model file of a later version says so") {
-  const std::string body = small_archive_file().substr(0, 8) + stored<std::uint64_t>({2});
+  const std::string body = small_archive_file().substr(0, 8) + stored<std::uint64_t>({3});
   const std::string file = body + stored<std::uint64_t>({libdeflate_crc32(0, body.data(), body.size())});
-  CHECK_THROWS_WITH(archive_from(file), mentions("format version 2"));
+  CHECK_THROWS_WITH(archive_from(file), mentions("format version 3"));
 }

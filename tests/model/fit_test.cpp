@@ -1,6 +1,7 @@
 // What `fit` and a model promise, whatever the method.
 
 #include <eigenweave/eigenweave.hpp>
+#include <eigenweave/model/saving.hpp>
 
 #include <future>
 #include <string>
@@ -31,6 +32,12 @@ struct RatioCut {
 
 struct TwoNearest {
   ew::Neighbors operator()(const ew::Finder& find) const { return find.nearest(2); }
+};
+
+struct OpenCount {
+  Index count = 3;
+  ew::Neighbors operator()(const ew::Finder& find) const { return find.nearest(count); }
+  static std::optional<OpenCount> with_neighbors(Index neighbors) { return OpenCount{neighbors}; }
 };
 
 struct Constant {
@@ -134,13 +141,25 @@ TEST_CASE("a method, an edge rule, a weight rule and a metric written outside th
   CHECK_THAT(model.eigenvalues()[0], WithinRel(wave / 2, 1e-9));
   CHECK_THAT(model.embedding().squaredNorm(), WithinRel(2 / 8.0, 1e-9));
   CHECK_THAT(model.transform(ring(200)).row(1).norm(), WithinRel(model.embedding().row(0).norm(), 0.01));
-  CHECK_THROWS_WITH(ew::to_archive(model.fitted()), mentions("cannot be saved"));
+
+  const ew::Archive saved = ew::to_archive(model.fitted());
+  CHECK_THROWS_WITH(ew::restore(saved), mentions("your own edge rule"));
+  CHECK_THROWS_WITH(ew::restore(saved, {.edges = TwoNearest{}}), mentions("your own weight rule"));
+  CHECK(ew::Model<>(ew::restore(saved, {TwoNearest{}, Constant{4}})).transform(ring(200)) ==
+        model.transform(ring(200)));
 
   const Matrix samples = sheet(200, 5, 4).samples;
   const auto own = ew::fit(ew::Isomap{}, ew::measured(samples.topRows(180), manhattan));
   const auto built_in = ew::fit(ew::Isomap{}, ew::measured(samples.topRows(180), ew::Metric::manhattan));
   CHECK(relative_gap(own.transform(samples), built_in.transform(samples)) < 1e-9);
   CHECK(relative_gap(own.embedding(), ew::fit(ew::Isomap{}, samples.topRows(180)).embedding()) > 0.1);
+}
+
+TEST_CASE("a user's edge rule that leaves its count open gets more neighbours when it needs them") {
+  const Shape shape = sheet(300, 3, 2);
+  const auto model = ew::fit(ew::BasicLtsa<OpenCount>{}, shape.samples);
+  CHECK(std::stoi(model.report().choices.at("neighbors")) > 3);
+  CHECK(unexplained(model.embedding(), shape.truth) < 0.01);
 }
 
 TEMPLATE_TEST_CASE("objects of any type are embedded by their distance", "", ONE_OF_EACH_FAMILY) {

@@ -6,6 +6,9 @@ foreach(library eigenweave eigenweave_io)
   endif()
 endforeach()
 
+add_test(NAME package/layers
+         COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)
+
 function(eigenweave_test_outside route)
   add_test(NAME package/${route}
            COMMAND ${CMAKE_COMMAND} -DROUTE=${route} -DWORK=${CMAKE_CURRENT_BINARY_DIR}/${route}

@@ -40,13 +40,19 @@ enum class Triangle { upper, upper_transposed };
 /// Replaces `right`, which needs contiguous rows, by U^-1 right or U'^-1 right.
 void solve_triangular(ConstView upper, Triangle which, View<double> right, const Job& job);
 
+/// Replaces `right` by (matrix + ridge I)^-1 right. False, with `right` as it was, if the matrix has a negative part.
+[[nodiscard]] bool solve_ridged(ConstView matrix, double ridge, std::span<double> right, const Job& job);
+
 struct Spectrum {
-  std::vector<double> values;  ///< Ascending.
-  Array<double> vectors;       ///< One a column.
+  std::vector<double> values;
+  Array<double> vectors;  ///< One a column.
 };
 
-/// Every eigenpair of a symmetric matrix.
+/// Every eigenpair of a symmetric matrix, ascending.
 Spectrum decompose_symmetric(ConstView matrix);
+/// The pairs with values above `floor`, descending, of a symmetric matrix of size near 1. A low rank makes it cheap.
+Spectrum positive_spectrum(ConstView matrix, double floor);
+
 /// The same pairs from the other end.
 Spectrum reversed(Spectrum spectrum);
 
@@ -62,8 +68,14 @@ struct SingularTriplets {
 
 SingularTriplets decompose_singular(ConstView matrix);
 
-/// A square orthogonal matrix whose first columns span those of `columns`, in order.
-Array<double> complete_basis(ConstView columns);
+/// `count` orthonormal columns, the first of which span those of `columns`, in order.
+Array<double> orthonormal_basis(ConstView columns, Index count);
+
+inline Array<double> orthonormal_basis(ConstView columns) {
+  return orthonormal_basis(columns, std::min(columns.rows, columns.cols));
+}
+
+inline Array<double> complete_basis(ConstView columns) { return orthonormal_basis(columns, columns.rows); }
 
 /// The dot products of matching columns.
 std::vector<double> column_dots(ConstView left, ConstView right, const Job& job);

@@ -40,8 +40,8 @@ auto as_eigen(View<T> view) {
 
 inline Eigen::Map<const Vector> as_eigen(std::span<const double> values) { return {values.data(), std::ssize(values)}; }
 
-template <class Scalar = double>
-MatrixOf<Scalar> to_eigen(ConstView view) {
+template <class Scalar = double, class From = double>
+MatrixOf<Scalar> to_eigen(View<const std::type_identity_t<From>> view) {
   MatrixOf<Scalar> matrix(view.rows, view.cols);
   detail::advise_huge_pages(matrix.data(), matrix.size() * sizeof(Scalar));
   copy(view, writable_view_of(matrix));

@@ -18,6 +18,9 @@ inline double normalizing_factor(double magnitude) {
   return magnitude > 0 ? std::ldexp(1.0, std::clamp(-std::ilogb(magnitude), -1020, 1020)) : 1;
 }
 
+/// A power of two near the largest magnitude.
+inline double unit_of(ConstView block) { return 1 / normalizing_factor(largest_magnitude(block)); }
+
 /// Gives a vector length 1, unless it is zero, and returns the length that it had. Dividing by the largest entry first
 /// makes most multiples of a vector equal to the bit.
 double normalize(std::span<double> vector);

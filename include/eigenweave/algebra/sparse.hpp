@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <utility>
 #include <vector>
@@ -26,6 +27,7 @@ struct SparseView {
   Index length_of(Index row) const { return starts[row + 1] - starts[row]; }
   std::span<const Vertex> columns_of(Index row) const { return columns.subspan(starts[row], length_of(row)); }
   std::span<const double> values_of(Index row) const { return values.subspan(starts[row], length_of(row)); }
+  bool has_empty_row() const { return std::adjacent_find(starts.begin(), starts.end()) != starts.end(); }
 };
 
 /// Compressed rows. Their order is part of the type, so that code which relies on one cannot be given another.

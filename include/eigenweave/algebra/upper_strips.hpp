@@ -1,6 +1,7 @@
 #pragma once
 
 #include <eigenweave/core/array.hpp>
+#include <eigenweave/core/job.hpp>
 
 namespace eigenweave {
 
@@ -29,5 +30,16 @@ class UpperStrips {
   Index size_;
   Buffer<T> values_;
 };
+
+/// Keeps a tile's lines from sharing cache sets.
+constexpr Index strip_padding = 8;
+
+/// Gives a symmetric matrix's entries for `height` rows from `top` and `width` columns from `left`, on or above the
+/// diagonal tile. `left` is a multiple of strip_width. It may use the buffer, which has room for the tile and for
+/// strip_padding more entries a column.
+using TileReader = FunctionRef<ConstView(Index top, Index left, Index height, Index width, double* buffer)>;
+
+/// That matrix times `in`, reading each tile once.
+Array<double> multiply_symmetric(TileReader read, ConstView in, const Job& job);
 
 }  // namespace eigenweave

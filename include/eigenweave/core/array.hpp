@@ -32,6 +32,8 @@ struct View {
   }
   View middle_rows(Index first, Index count) const { return block(first, 0, count, cols); }
   View middle_cols(Index first, Index count) const { return block(0, first, rows, count); }
+  /// As a column.
+  View diagonal() const { return {data, std::min(rows, cols), 1, row_stride + col_stride, 1}; }
   View transposed() const { return {data, cols, rows, col_stride, row_stride}; }
 
   operator View<const T>() const { return {data, rows, cols, row_stride, col_stride}; }
@@ -43,6 +45,15 @@ using ConstView = View<const double>;
 template <class Values>
 auto as_column(Values&& values) {
   return View<std::remove_pointer_t<decltype(values.data())>>{values.data(), std::ssize(values), 1};
+}
+
+/// One row, repeated without taking memory.
+inline ConstView repeated(std::span<const double> row, Index times) { return {row.data(), times, std::ssize(row), 0}; }
+
+/// A matrix of ones that takes no memory.
+inline ConstView ones(Index rows, Index cols = 1) {
+  static constexpr double one = 1;
+  return {&one, rows, cols, 0, 0};
 }
 
 /// Copies between views of one shape, converting the scalar.

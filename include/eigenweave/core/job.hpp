@@ -1,11 +1,11 @@
 #pragma once
 
-#include <atomic>
 #include <chrono>
-#include <memory>
 #include <string>
 #include <string_view>
 #include <thread>
+#include <utility>
+#include <vector>
 
 #include <eigenweave/core/context.hpp>
 #include <eigenweave/core/function_ref.hpp>
@@ -51,7 +51,11 @@ class Job {
   /// Adds a note to the report, once.
   void note(std::string message);
   void chose(const std::string& what, std::string choice) { report_.choices[what] = std::move(choice); }
+  void measured(const std::string& figure, std::vector<double> values) { report_.figures[figure] = std::move(values); }
   Report& report() { return report_; }
+
+  /// The name of the method being fitted, for messages.
+  const std::string& method() const { return report_.method; }
   /// Ends the running stage and gives the report.
   Report finish();
 

@@ -28,6 +28,9 @@ class Random {
   /// min(count, rows) different numbers below `rows`, ascending.
   std::vector<Vertex> sample(Index rows, Index count);
 
+  /// The numbers below `count`, in a random order.
+  std::vector<Vertex> shuffled(Index count);
+
  private:
   std::uint64_t state_;
 };

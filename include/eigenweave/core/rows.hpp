@@ -15,6 +15,9 @@ std::vector<Vertex> all_rows(Index rows);
 /// Each row's place in an order of all rows.
 std::vector<Vertex> inverse_of(const std::vector<Vertex>& order);
 
+/// The `count` rows of least key, least first. Equal keys go to the lower row.
+std::vector<Vertex> least_first(std::span<const double> keys, Index count);
+
 /// Copies the given rows, in the given order.
 template <class From, class To>
 void gather_rows(View<From> from, std::span<const Vertex> rows, View<To> to) {
@@ -31,5 +34,9 @@ Array<std::remove_const_t<T>> select_rows(View<T> from, std::span<const Vertex> 
 Array<double> select_columns(ConstView matrix, std::span<const Vertex> columns);
 
 Array<double> stack_rows(ConstView top, ConstView bottom);
+
+// As for `copy`.
+extern template void gather_rows(View<double>, std::span<const Vertex>, View<double>);
+extern template void gather_rows(View<const double>, std::span<const Vertex>, View<double>);
 
 }  // namespace eigenweave

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <eigenweave/evaluate/disparity.hpp>
+#include <eigenweave/evaluate/intrinsic_dimension.hpp>
 #include <eigenweave/evaluate/quality.hpp>
 #include <eigenweave/evaluate/recognition.hpp>
 #include <eigenweave/input/adapters.hpp>

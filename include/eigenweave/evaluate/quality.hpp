@@ -31,11 +31,4 @@ struct Quality {
 /// Memory is linear in the rows. Equal distances share the best of their ranks.
 Quality measure_quality(const Input& samples, const Input& embedding, const QualityOptions& options, Job& job);
 
-/// Levina and Bickel's maximum likelihood estimate from each distinct row's nearest neighbours, pooled as MacKay and
-/// Ghahramani advise. It is a guide to `dimensions`, and reads low above about 10.
-Estimate measure_intrinsic_dimension(const Input& samples, const QualityOptions& options, Job& job);
-
-/// 0 for the same shape up to rotation, reflection, shift and size, and 1 for unrelated shapes. The widths may differ.
-double measure_disparity(const Input& first, const Input& second, Job& job);
-
 }  // namespace eigenweave

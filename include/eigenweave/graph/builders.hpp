@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <vector>
 
 #include <eigenweave/graph/edge_rules.hpp>
@@ -17,6 +18,19 @@ Graph either_way(const Neighbors& forward, const Neighbors& backward, const Job&
 /// The distance from each row to its farthest neighbour.
 std::vector<double> reaches_of(const Neighbors& neighbors);
 
+/// Refuses an edge rule's answer unless it lists, for each of `rows` rows, other rows, nearest first.
+void check_neighbors(const Neighbors& neighbors, Index rows);
+
+/// Infinite for a query that a given graph leaves alone.
+inline std::vector<double> distances_to_nearest(const Samples& queries, const Samples& candidates, Job& job) {
+  const Neighbors nearest = Finder(queries, candidates, job).nearest(1);
+  std::vector<double> distances(nearest.rows(), std::numeric_limits<double>::infinity());
+  for (Index i = 0; i < nearest.rows(); ++i) {
+    if (nearest.length_of(i) > 0) distances[i] = nearest.values[nearest.starts[i]];
+  }
+  return distances;
+}
+
 /// The Laplacian D - W of a graph within one view.
 Sparse laplacian(const Graph& graph, const Job& job);
 
@@ -29,17 +43,17 @@ Graph weigh(const Neighbors& forward, const Neighbors& backward, const Weights& 
   job.parallel_for(graph.rows(), 1024, [&](Range range) {
     for (Index i = range.begin; i < range.end; ++i) {
       for (Index at = graph.starts[i]; at < graph.starts[i + 1]; ++at) {
-        const double weight = weights(Edge{graph.values[at], from_reach[i], to_reach[graph.columns[at]]});
-        if (!(weight >= 0 && std::isfinite(weight))) {
-          refuse("the weight rule gave ", weight, " at distance ", graph.values[at],
-                 "; weights must be finite and not negative");
-        }
-        graph.values[at] = weight;
+        graph.values[at] = checked_weight(weights, {graph.values[at], from_reach[i], to_reach[graph.columns[at]]});
       }
     }
   });
   return graph;
 }
+
+// The library's own rules are compiled once, which keeps a caller's debug build quick.
+extern template Graph weigh(const Neighbors&, const Neighbors&, const HeatKernel&, const Job&);
+extern template Graph weigh(const Neighbors&, const Neighbors&, const BinaryWeight&, const Job&);
+extern template Graph weigh(const Neighbors&, const Neighbors&, const GivenAffinity&, const Job&);
 
 /// A graph within one view.
 template <EdgeRule Edges, WeightRule Weights>
@@ -59,5 +73,15 @@ Graph build_graph(const Samples& left, const Samples& right, const Edges& edges,
     return weigh(forward, edges(Finder(right, left, job)), weights, job);
   }
 }
+
+/// The edges within a class, and those between classes.
+template <class T>
+struct ClassSplit {
+  T same;
+  T other;
+};
+
+ClassSplit<Graph> split_by_class(const Graph& graph, std::span<const Vertex> row_classes,
+                                 std::span<const Vertex> column_classes, const Job& job);
 
 }  // namespace eigenweave

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <limits>
 #include <optional>
 #include <span>
 
@@ -10,8 +11,23 @@ namespace eigenweave {
 
 /// Says which edges leave each query, by asking a Finder and perhaps filtering its answer. Rows must stay nearest
 /// first. A model keeps a copy of the rule, and applies it from new samples to the training rows.
+///
+/// A rule that leaves its number of neighbours to the method has `std::optional<Rule> with_neighbors(Index) const`. It
+/// then gets the method's default, and more if the graph proves too sparse.
 template <class Rule>
 concept EdgeRule = std::copy_constructible<Rule> && std::is_invocable_r_v<Neighbors, const Rule&, const Finder&>;
+
+template <EdgeRule Edges>
+bool leaves_count_open([[maybe_unused]] const Edges& edges) {
+  if constexpr (requires { edges.with_neighbors(Index{1}); }) return edges.with_neighbors(1).has_value();
+  return false;
+}
+
+template <EdgeRule Edges>
+Edges with_default_neighbors(const Edges& edges, [[maybe_unused]] Index count) {
+  if constexpr (requires { edges.with_neighbors(count); }) return edges.with_neighbors(count).value_or(edges);
+  return edges;
+}
 
 /// The k nearest rows, or all rows within a radius.
 struct Neighborhood {
@@ -23,9 +39,49 @@ struct Neighborhood {
   std::optional<double> radius = {};  ///< In place of `neighbors`. Infinity joins all pairs.
   Search search = Search::automatic;
 
-  Neighbors operator()(const Finder& find) const;
+  Neighbors operator()(const Finder& find) const {
+    const Samples& candidates = find.candidates();
+    if (search != Search::automatic && search != Search::exact && candidates.kind() != InputKind::features) {
+      refuse("the choice of search applies to features, and the input is ", name_of(candidates.kind()));
+    }
+    if (radius && candidates.kind() == InputKind::affinities) {
+      refuse("a radius has no meaning for affinities; use neighbors");
+    }
+    if (radius) return find.within(*radius, search);
+    const Index count = neighbors.value_or(candidates.has_all_distances() ? default_neighbors : candidates.rows());
+    if (count < 1) refuse("neighbors is ", count, "; give at least 1");
+    return find.nearest(count, search);
+  }
+
+  std::optional<Neighborhood> with_neighbors(Index count) const {
+    return neighbors || radius ? std::nullopt : std::optional(Neighborhood{count, {}, search});
+  }
+
+  /// The count, if it alone decides the edges.
+  std::optional<Index> fixed_neighbors() const { return radius || neighbors < 1 ? std::nullopt : neighbors; }
+
   /// Refuses options that do not fit `rows` samples.
-  void check(Index rows) const;
+  void check_rows(Index rows) const {
+    if (neighbors && radius) refuse("both neighbors and radius are given; choose one");
+    if (neighbors && (*neighbors < 1 || *neighbors >= rows)) {
+      refuse("neighbors is ", *neighbors, "; with ", rows, " rows it must be from 1 to ", rows - 1);
+    }
+    if (radius && !(*radius > 0)) refuse("radius is ", *radius, "; it must be positive");
+  }
+};
+
+/// The rule as a model keeps it. New samples are always searched for as by default, so that a saved model behaves as
+/// the one that was fitted.
+template <EdgeRule Edges>
+Edges for_new_samples(Edges edges) {
+  if constexpr (std::is_same_v<Edges, Neighborhood>) edges.search = Search::automatic;
+  return edges;
+}
+
+/// The complete graph.
+struct EveryPair {
+  Neighbors operator()(const Finder& find) const { return find.nearest(find.candidates().rows()); }
+  static std::optional<Index> fixed_neighbors() { return std::numeric_limits<Vertex>::max(); }
 };
 
 /// Each row's nearest rows of its own class. Within one view both spans are the same.

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
+#include <eigenweave/algebra/dense.hpp>
 #include <eigenweave/algebra/sparse.hpp>
+#include <eigenweave/core/error.hpp>
 
 // A linear method sees a graph only through a quadratic form in its direction, which is small however many edges there
 // are. Methods add, subtract and scale these forms.
@@ -15,46 +18,63 @@ struct Form {
   Array<double> matrix = {};
 
   static Form zero(Index rows, Index cols) { return {Array<double>(rows, cols, 0)}; }
-  static Form diagonal(std::span<const double> entries);
   static Form identity(Index size) { return diagonal(std::vector<double>(size, 1)); }
+  static Form diagonal(std::span<const double> entries) {
+    Form form = zero(std::ssize(entries), std::ssize(entries));
+    copy(as_column(entries), form.matrix.view().diagonal());
+    return form;
+  }
 
   Index size() const { return matrix.rows(); }
-  double mean_diagonal() const;
+
+  double mean_diagonal() const {
+    return sum_of(Array<double>(matrix.view().diagonal()).values()) / static_cast<double>(size());
+  }
+
   /// G + share * mean(diag G) * I
-  Form ridged(double share) const;
+  Form ridged(double share) const {
+    check_not_negative("ridge", share);
+    Form form = *this;
+    add_scaled(share * mean_diagonal(), ones(size(), 1), form.matrix.view().diagonal());
+    return form;
+  }
+
   /// For each k, the value at column k of `left` and column k of `right`.
-  std::vector<double> values_at(ConstView left, ConstView right, const Job& job) const;
+  std::vector<double> values_at(ConstView left, ConstView right, const Job& job) const {
+    return column_dots(left, product(matrix, right, job), job);
+  }
 };
 
-Form operator+(Form left, const Form& right);
-Form operator*(double factor, Form form);
+inline Form operator+(Form left, const Form& right) {
+  if (left.matrix.rows() != right.matrix.rows() || left.matrix.cols() != right.matrix.cols()) {
+    refuse("a ", left.matrix.rows(), " x ", left.matrix.cols(), " form and a ", right.matrix.rows(), " x ",
+           right.matrix.cols(), " form cannot be added; take both from the same view");
+  }
+  add_scaled(1, right.matrix, left.matrix);
+  return left;
+}
+
+inline Form operator*(double factor, Form form) {
+  scale(form.matrix, factor);
+  return form;
+}
+
 inline Form operator-(const Form& left, const Form& right) { return -1 * right + left; }
 
-/// The form a' Q a + b' R b - 2 a' C b in a direction a of the query view and a direction b of the reference view.
-struct JointForm {
-  Form query = {};      ///< Q
-  Form reference = {};  ///< R
-  Form cross = {};      ///< C
-
-  /// Without a cross term.
-  static JointForm separate(Form query, Form reference);
-
-  JointForm ridged(double share) const { return {query.ridged(share), reference.ridged(share), cross}; }
-  /// The matrix of the form in the stacked direction [a; b].
-  Form stacked() const;
-  /// The form on a = b.
-  Form tied() const;
-};
-
-JointForm operator+(const JointForm& left, const JointForm& right);
-JointForm operator*(double factor, const JointForm& form);
-inline JointForm operator-(const JointForm& left, const JointForm& right) { return left + -1 * right; }
-
 /// X' diag(weights) X, for weights that are not negative.
-Form weighted_scatter(ConstView samples, std::span<const double> weights, const Job& job);
-
-/// The sum of W_ij (A_i a - B_j b)^2: Q and R are the scatters weighted by degree, and C = A' W B. Both matrices need
-/// contiguous rows. The cost is O(edges * d + n * d^2).
-JointForm edge_form(ConstView left, const Sparse& graph, ConstView right, const Job& job);
+inline Form weighted_scatter(ConstView samples, std::span<const double> weights, const Job& job) {
+  constexpr Index step = 2048;
+  Form scatter = Form::zero(samples.cols, samples.cols);
+  Array<double> space(std::min(step, samples.rows), samples.cols);
+  for (Index top = 0; top < samples.rows; top += step) {
+    job.poll();
+    const View<double> block = space.view().middle_rows(0, std::min(step, samples.rows - top));
+    copy(samples.middle_rows(top, block.rows), block);
+    scale_rows(block, powers(weights.subspan(top, block.rows), 0.5));
+    add_upper_gram(1, block, scatter.matrix, job);
+  }
+  mirror_upper(scatter.matrix);
+  return scatter;
+}
 
 }  // namespace eigenweave

@@ -33,6 +33,10 @@ class Geodesics {
   double bucket_width_;
 };
 
+/// The shortest paths from some new vertices, which enter along their `edges`, to each row of a table of paths in
+/// `unit`.
+Array<double> paths_through(SparseView edges, Range sources, View<const float> table, double unit);
+
 /// An order of the vertices in which each run of Geodesics::lanes lies close together.
 std::vector<Vertex> ball_order(const Graph& graph);
 

@@ -1,25 +1,62 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <span>
+#include <vector>
 
+#include <eigenweave/algebra/dense.hpp>
 #include <eigenweave/neighbors/finder.hpp>
 
 namespace eigenweave {
+
+constexpr double default_patch_ridge = 1e-3;
 
 /// A sample with its k neighbours.
 struct Patch {
   /// k x k inner products of the neighbours' offsets from the sample, scaled to trace 1 unless all are zero.
   ConstView gram;
+  const Job& job;
 
   Index neighbors() const { return gram.rows; }
-  /// The k weights that sum to 1 and best rebuild the sample, with the Gram matrix ridged by `ridge`.
-  std::vector<double> reconstruction(double ridge) const;
-  /// The constant 1 and up to `dimensions` orthonormal tangent coordinates, as columns over the k + 1 points, the
-  /// sample first. A direction in which the patch has no extent is left out.
-  Array<double> affine_functions(Index dimensions) const;
+
+  /// The k weights that sum to 1 and best rebuild the sample: (gram + ridge I) w is constant.
+  std::vector<double> reconstruction(double ridge) const {
+    if (!(ridge > 0 && std::isfinite(ridge))) refuse("ridge is ", ridge, "; it must be positive");
+    std::vector<double> weights(neighbors(), 1);
+    if (!solve_ridged(gram, ridge, weights, job)) {
+      // Distances that are not Euclidean give negative eigenvalues, which count as zero.
+      const Spectrum spectrum = decompose_symmetric(gram);
+      Array<double> along = product(spectrum.vectors.view().transposed(), ones(neighbors(), 1), job);
+      for (Index j = 0; j < neighbors(); ++j) along(j, 0) /= std::max(spectrum.values[j], 0.0) + ridge;
+      copy(product(spectrum.vectors, along, job).view(), as_column(weights));
+    }
+    scale(as_column(weights), 1 / sum_of(weights));
+    return weights;
+  }
+
+  /// Orthonormal columns over the k + 1 points, the sample first: the constant, and up to `dimensions` tangent
+  /// coordinates. A direction in which the patch has no extent is left out.
+  Array<double> affine_functions(Index dimensions) const {
+    const Index size = neighbors() + 1;
+    Array<double> centered(size, size, 0);
+    copy(gram, centered.view().block(1, 1, size - 1, size - 1));
+    center_both_ways(centered);
+    const Spectrum spectrum = positive_spectrum(centered, 1e-12);
+    const Index tangents = std::min(dimensions, spectrum.vectors.cols());
+    Array<double> functions(size, 1 + tangents, 1);
+    copy(spectrum.vectors.view().middle_cols(0, tangents), functions.view().middle_cols(1, tangents));
+    return orthonormal_basis(functions);
+  }
 };
 
-constexpr double default_patch_ridge = 1e-3;
+/// What the k + 1 coordinates y of a patch, the sample's first, cost: |R y|^2 + weight * (|y|^2 - |Q' y|^2). Naming the
+/// few functions Q that are free, and not the many that are not, keeps a large patch cheap.
+struct Misfit {
+  Array<double> vanishing = {};  ///< R: linear functions of y that should be zero, one a row.
+  Array<double> free = {};       ///< Q: orthonormal columns.
+  double weight = 0;
+};
 
 /// The neighbours with their reconstruction weights in place of their distances.
 Lists reconstruction_weights(const Finder& find, const Neighbors& neighbors, double ridge = default_patch_ridge);
@@ -28,9 +65,8 @@ Lists reconstruction_weights(const Finder& find, const Neighbors& neighbors, dou
 void for_each_patch(const Samples& samples, std::span<const Vertex> rows, const Neighbors& neighbors,
                     FunctionRef<void(Index, const Patch&)> visit, const Job& job);
 
-/// The sum of R' R over all patches, where `residuals(patch)` gives R: linear functions of the k + 1 coordinates, the
-/// sample's first, one a row, that should vanish in the embedding.
+/// The matrix of the sum of all patches' misfits.
 Sparse alignment_matrix(const Samples& samples, std::span<const Vertex> rows, const Neighbors& neighbors,
-                        FunctionRef<Array<double>(const Patch&)> residuals, const Job& job);
+                        FunctionRef<Misfit(const Patch&)> misfit_of, const Job& job);
 
 }  // namespace eigenweave

@@ -32,4 +32,14 @@ std::vector<Vertex> breadth_first_order(SparseView graph);
 /// Some rows of a graph that no edge leaves, with column j renamed place_of_row[j]. Entries keep their order.
 Lists renumbered(SparseView graph, std::span<const Vertex> rows, std::span<const Vertex> place_of_row, const Job& job);
 
+/// Each part of a graph as a graph of its own, with its vertices in breadth-first order.
+struct SplitGraph {
+  std::vector<std::vector<Vertex>> rows_of_part;
+  std::vector<Vertex> vertex_of_row;
+  std::vector<Neighbors> edges_of_part;
+};
+
+/// No edge may leave a part.
+SplitGraph split_graph(const Neighbors& neighbors, const Partition& parts, const Job& job);
+
 }  // namespace eigenweave

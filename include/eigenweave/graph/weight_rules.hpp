@@ -21,12 +21,24 @@ struct Edge {
 template <class Rule>
 concept WeightRule = std::copy_constructible<Rule> && std::is_invocable_r_v<double, const Rule&, const Edge&>;
 
+template <WeightRule Weights>
+double checked_weight(const Weights& weights, const Edge& edge) {
+  const double weight = weights(edge);
+  if (weight >= 0 && std::isfinite(weight)) return weight;
+  refuse("the weight rule gave ", weight, " at distance ", edge.distance, "; weights must be finite and not negative");
+}
+
 struct BinaryWeight {
   double operator()(const Edge& /*edge*/) const { return 1; }
 };
 
 struct DistanceWeight {
   double operator()(const Edge& edge) const { return edge.distance; }
+};
+
+/// Samples present a given affinity as the reciprocal of a distance.
+struct GivenAffinity {
+  double operator()(const Edge& edge) const { return 1 / edge.distance; }
 };
 
 /// exp(-r^2 / width^2). By default width^2 is the mean of the two ends' squared reaches, which needs no tuning, ignores
@@ -43,6 +55,8 @@ struct HeatKernel {
     const double to = edge.to_reach / edge.distance;
     return std::exp(-2 / (from * from + to * to));
   }
+
+  HeatKernel with_width(double fallback) const { return {width.value_or(fallback)}; }
 
   void check() const {
     if (width && !(*width > 0 && std::isfinite(*width))) refuse("width is ", *width, "; it must be a positive number");

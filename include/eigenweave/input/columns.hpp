@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cmath>
 #include <vector>
 
+#include <eigenweave/algebra/elementwise.hpp>
 #include <eigenweave/input/data.hpp>
 
 namespace eigenweave {
@@ -15,6 +17,11 @@ struct ColumnMoments {
   bool varies(Index column) const;
   /// Whether any column does.
   bool any_varies() const;
+
+  /// Over the pairs of different rows, whose squares must be in range.
+  double root_mean_square_distance(Index rows) const {
+    return std::sqrt(2 * dot(deviations, deviations) * static_cast<double>(rows) / static_cast<double>(rows - 1));
+  }
 };
 
 /// Takes one pass. A column with a NaN or an infinity gets a deviation that is not finite.

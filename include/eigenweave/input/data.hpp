@@ -59,6 +59,15 @@ class Data {
   /// Writes out.rows whole rows, from `first` on, as dense doubles.
   void read_rows(Index first, View<double> out) const;
 
+  Array<double> to_array() const {
+    Array<double> all(rows(), cols());
+    read_rows(0, all);
+    return all;
+  }
+
+  /// These rows and then those, sparse if either are.
+  Data followed_by(const Data& other, const Job& job) const;
+
   Data select(std::span<const Vertex> rows, const Job& job) const;
   Data transposed() const;
   /// A copy with each column multiplied by its factor.

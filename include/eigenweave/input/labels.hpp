@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <string>
 #include <string_view>
@@ -48,8 +49,15 @@ class Labels {
   Labels select(std::span<const Vertex> rows) const;
   /// The same labels, numbered among the classes of both, so that numbers can be compared across two views.
   Labels numbered_with(const Labels& other) const;
-  /// How many classes have rows both here and there. The two must be numbered alike.
-  Index classes_shared_with(const Labels& other) const;
+  /// These rows and then those. The two must be numbered alike.
+  Labels followed_by(const Labels& other) const {
+    Labels both = *this;
+    both.class_of_row_.insert(both.class_of_row_.end(), other.class_of_row_.begin(), other.class_of_row_.end());
+    return both;
+  }
+
+  /// How many rows each class has, which may be none.
+  std::vector<double> class_sizes() const;
 
  private:
   static std::string name_of(double value);
@@ -57,5 +65,15 @@ class Labels {
   std::vector<Vertex> class_of_row_;
   std::vector<std::string> names_;
 };
+
+/// How many classes have rows in more than one of the views, which must be numbered alike.
+inline Index count_shared_classes(std::span<const Labels> views) {
+  std::vector<Index> holders(views.front().classes(), 0);
+  for (const Labels& view : views) {
+    const std::vector<double> sizes = view.class_sizes();
+    for (std::size_t label = 0; label < sizes.size(); ++label) holders[label] += sizes[label] > 0 ? 1 : 0;
+  }
+  return std::count_if(holders.begin(), holders.end(), [](Index count) { return count > 1; });
+}
 
 }  // namespace eigenweave

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <concepts>
-#include <memory>
-#include <string_view>
 #include <type_traits>
+#include <utility>
+#include <vector>
 
 #include <eigenweave/input/adapters.hpp>
-#include <eigenweave/model/cross_view_problem.hpp>
+#include <eigenweave/views/stages.hpp>
 
 namespace eigenweave {
 
@@ -14,62 +13,61 @@ namespace eigenweave {
 template <class Scalar = double>
 class CrossViewModel {
  public:
-  explicit CrossViewModel(FittedViews fitted) : fitted_(std::make_shared<const FittedViews>(std::move(fitted))) {}
+  explicit CrossViewModel(Fitted fitted) : fitted_(std::move(fitted)) {}
 
-  Index dimensions() const { return fitted_->query.linear.matrix.cols(); }
-  Vector eigenvalues() const { return as_eigen(fitted_->report.eigenvalues); }
-  const Report& report() const& { return fitted_->report; }
-  Report report() && { return fitted_->report; }
+  Index views() const { return std::ssize(fitted_.mappings); }
+  Index dimensions() const { return fitted_.mappings.front()->axes(); }
+  Vector eigenvalues() const { return as_eigen(fitted_.report.eigenvalues); }
 
-  /// One row of coordinates for each sample, which must have the columns of its view.
-  MatrixOf<Scalar> project(Side side, const SampleSet auto& samples, const Context& context = {}) const {
-    return to_eigen<Scalar>(fitted_->map(side)(as_input(samples), Job(context)));
+  const Report& report() const& { return fitted_.report; }
+  Report report() && { return std::move(fitted_.report); }
+
+  /// One row of coordinates for each sample, which must have the columns of its view. Views count from 0.
+  MatrixOf<Scalar> project(Index view, const SampleSet auto& samples, const Context& context = {}) const {
+    if (view < 0 || view >= views()) refuse("view is ", view, "; this model has the views 0 to ", views() - 1);
+    Job job(context);
+    return to_eigen<Scalar>(fitted_.mappings[view]->transform(as_input(samples), job));
   }
   MatrixOf<Scalar> project_query(const SampleSet auto& samples, const Context& context = {}) const {
-    return project(Side::query, samples, context);
+    return project(0, samples, context);
   }
   MatrixOf<Scalar> project_reference(const SampleSet auto& samples, const Context& context = {}) const {
-    return project(Side::reference, samples, context);
+    return project(1, samples, context);
   }
 
-  const FittedViews& fitted() const { return *fitted_; }
+  const Fitted& fitted() const { return fitted_; }
 
  private:
-  std::shared_ptr<const FittedViews> fitted_;
+  Fitted fitted_;
 };
 
-/// Float if both views are, and otherwise double.
-template <SampleSet Query, SampleSet Reference>
-using CrossViewModelOf = CrossViewModel<std::common_type_t<ResultScalar<Query>, ResultScalar<Reference>>>;
-
-/// A cross-view method. `directions` states its forms and hands them to a solver of directions.hpp. The members
-/// `traits`, `dimensions`, `energy`, `scaling`, `standardize` and `views` are read if the method has them.
-template <class Method>
-concept CrossViewMethod = std::copy_constructible<Method> && requires(const Method& method, const TwoViews& data) {
-  { Method::name } -> std::convertible_to<std::string_view>;
-  { method.directions(data) } -> std::same_as<Directions>;
+/// Several views' samples, for `fit`.
+template <class Scalar>
+struct ViewSet {
+  std::vector<Input> inputs;
 };
 
-template <CrossViewMethod Method>
-CrossViewProblem problem_of(const Method& method) {
-  CrossViewProblem problem{.name = std::string(Method::name),
-                           .directions = [method](const TwoViews& data) { return method.directions(data); }};
-  if constexpr (requires { Method::traits; }) problem.traits = Method::traits;
-  if constexpr (requires { method.dimensions; }) problem.dimensions = method.dimensions;
-  if constexpr (requires { method.energy; }) problem.energy = method.energy;
-  if constexpr (requires { method.scaling; }) problem.scaling = method.scaling;
-  if constexpr (requires { method.standardize; }) problem.standardize = method.standardize;
-  if constexpr (requires { method.views; }) problem.views = method.views;
-  return problem;
+/// The model is of floats if all the views are.
+template <SampleSet... Sets>
+ViewSet<std::common_type_t<ResultScalar<Sets>...>> views(const Sets&... samples) {
+  return {{as_input(samples)...}};
 }
 
-/// Learns a common space for two views of dense or sparse features. Wrap them in `labelled` to give their classes.
-template <CrossViewMethod Method, SampleSet Query, SampleSet Reference>
-CrossViewModelOf<Query, Reference> fit(const Method& method, const Query& query, const Reference& reference,
-                                       const Context& context = {}) {
-  Job job(context);
-  return CrossViewModelOf<Query, Reference>(
-      fit_cross_view(as_input(query), as_input(reference), problem_of(method), job));
+/// A cross-view method, or one that chooses among them.
+template <class Method>
+concept OfSeveralViews = CrossViewMethod<Method> || requires(const Method& method, Job& job) {
+  { method.equivalent({}, job) } -> std::same_as<std::optional<CrossViewProblem>>;
+};
+
+/// Learns a common space for views of dense or sparse features. Wrap them in `labelled` to give their classes.
+template <OfSeveralViews Method, class Scalar>
+CrossViewModel<Scalar> fit(const Method& method, const ViewSet<Scalar>& samples, const Context& context = {}) {
+  return CrossViewModel<Scalar>(fit_views(method, samples.inputs, context));
+}
+
+auto fit(const OfSeveralViews auto& method, const SampleSet auto& query, const SampleSet auto& reference,
+         const Context& context = {}) {
+  return fit(method, views(query, reference), context);
 }
 
 }  // namespace eigenweave

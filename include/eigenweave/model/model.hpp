@@ -4,7 +4,7 @@
 #include <utility>
 
 #include <eigenweave/input/adapters.hpp>
-#include <eigenweave/model/mapping.hpp>
+#include <eigenweave/stages/mapping.hpp>
 
 namespace eigenweave {
 
@@ -13,37 +13,44 @@ template <class Scalar = double>
 class Model {
  public:
   explicit Model(Fitted fitted)
-      : fitted_(std::make_shared<const Fitted>(std::move(fitted))),
-        embedding_(to_eigen<Scalar>(fitted_->embedding)),
-        eigenvalues_(as_eigen(fitted_->report.eigenvalues)) {}
+      : embedding_(fitted.embedding.visit_dense(
+            []<class From>(View<const From> view) { return to_eigen<Scalar, From>(view); })),
+        eigenvalues_(as_eigen(fitted.report.eigenvalues)),
+        mapping_(fitted.mappings.at(0)),
+        report_(std::move(fitted.report)) {}
 
   /// One row for each training sample.
   const MatrixOf<Scalar>& embedding() const& { return embedding_; }
   MatrixOf<Scalar> embedding() && { return std::move(embedding_); }
+
   const Vector& eigenvalues() const& { return eigenvalues_; }
   Vector eigenvalues() && { return std::move(eigenvalues_); }
-  const Report& report() const& { return fitted_->report; }
-  Report report() && { return fitted_->report; }
+
+  const Report& report() const& { return report_; }
+  Report report() && { return std::move(report_); }
 
   /// Coordinates of new samples, given as the training input was: features, objects, or one row of distances or
   /// affinities to the training rows for each. A training row gets its fitted coordinates.
   MatrixOf<Scalar> transform(const SampleSet auto& samples, const Context& context = {}) const {
     Job job(context);
-    return to_eigen<Scalar>(fitted_->mapping->transform(as_input(samples), job));
+    return to_eigen<Scalar>(mapping_->transform(as_input(samples), job));
   }
 
   /// How far each new sample lies from the training data. Coordinates of far samples are extrapolations.
   Vector distance_to_training(const SampleSet auto& samples, const Context& context = {}) const {
     Job job(context);
-    return as_eigen(fitted_->mapping->distance_to_training(as_input(samples), job));
+    return as_eigen(mapping_->distance_to_training(as_input(samples), Dense<Scalar>{view_of(embedding_)}, job));
   }
 
-  const Fitted& fitted() const { return *fitted_; }
+  /// The model without Eigen. It borrows this model's embedding.
+  Fitted fitted() const& { return {Dense<Scalar>{view_of(embedding_)}, {mapping_}, report_}; }
+  Fitted fitted() && = delete;
 
  private:
-  std::shared_ptr<const Fitted> fitted_;
   MatrixOf<Scalar> embedding_;
   Vector eigenvalues_;
+  std::shared_ptr<const Mapping> mapping_;
+  Report report_;
 };
 
 }  // namespace eigenweave

@@ -1,7 +1,10 @@
 #include <array>
 #include <future>
 
+#include <eigenweave/model/saving.hpp>
+
 #include "methods/cross_view/two_views.hpp"
+#include "support/reference.hpp"
 
 namespace {
 
@@ -96,19 +99,6 @@ TEST_CASE("CDFE under the unit norm, with alpha 1 and beta 0, is PLS over the cl
   CHECK(relative_gap(data.scores(cdfe), data.scores(pls.fitted())) < 1e-9);
 }
 
-TEST_CASE("a user's method of complete unweighted graphs, split by class, is CvLDA") {
-  const Scene data = scene(50, 4, 6, 5, 2);
-  const auto directions = [](const ew::TwoViews& views) {
-    const ew::LabelledPoints a{views.guide().query, views.query().scores(), views.query().labels().class_of_row()};
-    const ew::LabelledPoints b{views.guide().reference, views.reference().scores(),
-                               views.reference().labels().class_of_row()};
-    const auto [same, other] = ew::near_forms(a, b, {.neighbors = 50, .width = HUGE_VAL}, views.job());
-    return ew::minimize(views, {.intrinsic = same, .penalty = other, .most = 3});
-  };
-  CHECK(relative_gap(data.scores(data.fit({.name = "own", .directions = directions})), data.scores(ew::Cvlda{})) <
-        1e-9);
-}
-
 TEST_CASE("scores do not depend on units, offsets, row order, storage or threads") {
   const Scene data = scene(70, 5, 6, 6, GENERATE(3, 4));
   std::vector<ew::Vertex> order = ew::all_rows(70);
@@ -124,9 +114,8 @@ TEST_CASE("scores do not depend on units, offsets, row order, storage or threads
     const double other_unit = problem.shares_axes() ? 0x1p600 : 0x1p-600;
     const Scene moved{0x1p600 * (data.query.array() + 1e6), other_unit * (data.reference.array() + 1e6), data.labels};
     CHECK(relative_gap(moved.scores(moved.fit(problem)), wanted) < 1e-6);
-    ew::Job job;
     const auto sparse = ew::labelled(as_sparse(data.query), data.labels);
-    CHECK(relative_gap(data.scores(ew::fit_cross_view(sparse, ew::labelled(data.reference, data.labels), problem, job)),
+    CHECK(relative_gap(data.scores(ew::fit(problem, sparse, ew::labelled(data.reference, data.labels)).fitted()),
                        wanted) < 1e-6);
     if (problem.name == "clpm") continue;
     const Scene swapped{data.reference, data.query, data.labels};
@@ -135,7 +124,7 @@ TEST_CASE("scores do not depend on units, offsets, row order, storage or threads
 }
 
 TEST_CASE("default CCA is the textbook one, whatever the columns") {
-  const ew::Matrix basis = ew::to_eigen(ew::decompose_singular(ew::to_array(centered(noise(100, 4, 1)))).left);
+  const ew::Matrix basis = reference_svd(centered(noise(100, 4, 1))).left;
   ew::Matrix left(100, 4);
   left << 1e11 * basis.col(0), 1e-6 * basis.col(1), basis.col(0) + basis.col(1), ew::Vector::Constant(100, 0.1);
   ew::Matrix right(100, 2);
@@ -156,12 +145,11 @@ TEST_CASE("CCA with more columns than rows is ridged, and says so") {
 
 TEST_CASE("default PLS is the SVD of the covariance") {
   const Scene data = scene(40, 4, 5, 3, 5);
-  const ew::SingularTriplets svd =
-      ew::decompose_singular(ew::to_array(inner_products(centered(data.query), data.reference) / 39));
+  const ReferenceSvd svd = reference_svd(inner_products(centered(data.query), data.reference) / 39);
   const auto model = ew::fit(ew::Cvpca{}, data.query, data.reference);
-  CHECK(largest_difference(model.report().eigenvalues, svd.values) < 1e-12);
-  CHECK(relative_gap(model.project_query(data.query).cwiseAbs(),
-                     times(centered(data.query), ew::to_eigen(svd.left)).cwiseAbs()) < 1e-10);
+  CHECK(relative_gap(model.eigenvalues(), svd.values) < 1e-12);
+  CHECK(relative_gap(model.project_query(data.query).cwiseAbs(), times(centered(data.query), svd.left).cwiseAbs()) <
+        1e-10);
 }
 
 TEST_CASE("the baselines solve their stated problems") {
@@ -198,7 +186,7 @@ TEST_CASE("the baselines solve their stated problems") {
   ew::Matrix indicators = ew::Matrix::Zero(45, 4);
   for (int i = 0; i < 45; ++i) indicators(i, data.labels[i]) = 1;
   const auto fitted = [&](const ew::Matrix& view) {
-    const ew::Matrix span = ew::to_eigen(ew::decompose_singular(ew::to_array(centered(view))).left);
+    const ew::Matrix span = reference_svd(centered(view)).left;
     return times(span, inner_products(span, indicators));
   };
   CHECK(relative_gap(data.scores(ew::Csr{.energy = 1, .ridge = 0, .views = {.coupling = 0}}),
@@ -247,9 +235,8 @@ TEST_CASE("unpaired views with awkward columns and classes are matched") {
     if (problem.traits.needs == ew::Needs::pairs) continue;
     INFO(problem.name);
     problem.dimensions = 30;
-    ew::Job job;
-    const ew::CrossViewModel<> model(ew::fit_cross_view(ew::labelled(data.query, names),
-                                                        ew::labelled(data.reference.topRows(60), fewer), problem, job));
+    const auto model =
+        ew::fit(problem, ew::labelled(data.query, names), ew::labelled(data.reference.topRows(60), fewer));
     CHECK(notes_mention(model.report(), "of the 30 axes"));
     CHECK(rank1(model, data) > 0.65);  // Chance is a third.
   }
@@ -259,7 +246,7 @@ TEST_CASE("columns in unlike units are standardised, with a note") {
   const Scene data = scene(60, 4, 8, 5, 9);
   Scene odd = data;
   odd.query.col(2) *= 1e5;
-  const ew::FittedViews fitted = odd.fit(ew::problem_of(ew::Cvlda{}));
+  const ew::Fitted fitted = odd.fit(ew::problem_of(ew::Cvlda{}));
   CHECK(notes_mention(fitted.report, "column 3"));
   CHECK(fitted.report.eigenvalues.size() == 3);
   CHECK(odd.fit(ew::problem_of(ew::Cvlda{.standardize = false})).report.eigenvalues.size() == 1);
@@ -295,7 +282,7 @@ TEST_CASE("bad views and options are refused by name") {
 TEST_CASE("a model survives its archive, and concurrent use") {
   const Scene data = scene(40, 4, 5, 6, 2);
   const ew::CrossViewProblem problem = ew::problem_of(ew::Cloda{.views = {.kernel = GENERATE(false, true)}});
-  const ew::FittedViews fitted = data.fit(problem);
+  const ew::Fitted fitted = data.fit(problem);
   ew::Archive archive = ew::to_archive(fitted);
   CHECK(data.scores(ew::restore_cross_view(archive)) == data.scores(fitted));
   CHECK(ew::restore_cross_view(archive).report.eigenvalues == fitted.report.eigenvalues);

@@ -11,12 +11,11 @@ struct Scene {
   ew::Matrix reference;
   std::vector<ew::Vertex> labels;
 
-  ew::FittedViews fit(const ew::CrossViewProblem& problem, const ew::Context& context = {}) const {
-    ew::Job job(context);
-    return ew::fit_cross_view(ew::labelled(query, labels), ew::labelled(reference, labels), problem, job);
+  ew::Fitted fit(const ew::CrossViewProblem& problem, const ew::Context& context = {}) const {
+    return ew::fit(problem, ew::labelled(query, labels), ew::labelled(reference, labels), context).fitted();
   }
   /// The inner products of every query row with every reference row, in the common space.
-  ew::Matrix scores(const ew::FittedViews& fitted) const {
+  ew::Matrix scores(const ew::Fitted& fitted) const {
     const ew::CrossViewModel<> model(fitted);
     return times(model.project_query(query), model.project_reference(reference).transpose());
   }

@@ -3,9 +3,11 @@
 #include <eigenweave/methods/linear/mfa.hpp>
 #include <eigenweave/methods/linear/npe.hpp>
 #include <eigenweave/methods/linear/pca.hpp>
+#include <eigenweave/model/saving.hpp>
 
 #include "support/catch.hpp"
 #include "support/classes.hpp"
+#include "support/reference.hpp"
 
 namespace {
 
@@ -35,12 +37,14 @@ ew::Matrix degrees_of(const ew::Matrix& weights) { return weights.rowwise().sum(
 void check_pencil(const ew::Model<>& model, const ew::Matrix& samples, const ew::Matrix& objective,
                   const ew::Matrix& constraint, ew::End end) {
   const ew::Matrix x = centered(samples);
-  ew::Job job;
-  const ew::Array<double> a = ew::to_array(inner_products(x, times(objective, x)));
-  const ew::Array<double> b = ew::to_array(inner_products(x, times(constraint, x)));
-  const ew::Eigenpairs wanted = ew::solve(ew::DensePencil{a, b}, {.count = 2, .end = end}, job);
-  CHECK(relative_gap(model.eigenvalues(), ew::as_eigen(wanted.values)) < 1e-9);
-  CHECK(unexplained(model.embedding(), times(x, ew::to_eigen(wanted.vectors))) < 1e-12);
+  auto [values, vectors] =
+      reference_pairs(inner_products(x, times(objective, x)), inner_products(x, times(constraint, x)));
+  if (end == ew::End::largest) {
+    values.reverseInPlace();
+    vectors.rowwise().reverseInPlace();
+  }
+  CHECK(relative_gap(model.eigenvalues(), values.head(2)) < 1e-9);
+  CHECK(unexplained(model.embedding(), times(x, vectors.leftCols(2))) < 1e-12);
 }
 
 struct LeastVariance {
@@ -67,10 +71,9 @@ std::vector<Fit> every_method() {
 TEST_CASE("PCA is the SVD of the centred data, for every shape and storage") {
   const auto [rows, cols] = GENERATE(std::pair(80, 7), std::pair(12, 90), std::pair(320, 310), std::pair(310, 320));
   const ew::Matrix samples = mostly_zero(rows, cols, 1);
-  const ew::SingularTriplets svd = ew::decompose_singular(ew::to_array(centered(samples)));
-  const ew::Vector values = ew::as_eigen(svd.values).head(3);
-  ew::Matrix wanted = times(ew::to_eigen(svd.left).leftCols(3), values.asDiagonal());
-  ew::scale_columns(ew::writable_view_of(wanted), ew::column_signs(ew::view_of(wanted)));
+  const ReferenceSvd svd = reference_svd(centered(samples));
+  const ew::Vector values = svd.values.head(3);
+  const ew::Matrix wanted = signed_columns(times(svd.left.leftCols(3), values.asDiagonal()));
   for (const auto& model :
        {ew::fit(ew::Pca{.dimensions = 3}, samples), ew::fit(ew::Pca{.dimensions = 3}, as_sparse(samples))}) {
     CHECK(relative_gap(model.embedding(), wanted) < 1e-7);

@@ -3,6 +3,7 @@
 #include <eigenweave/eigenweave.hpp>
 
 #include "support/catch.hpp"
+#include "support/reference.hpp"
 #include "support/shapes.hpp"
 
 namespace {
@@ -42,11 +43,9 @@ struct Pairs {
 };
 
 Pairs dense_pairs(const Matrix& a, const Vector& masses, ew::End end, Index skipped) {
-  ew::Job job;
-  const Matrix b = masses.asDiagonal();
-  const auto pairs =
-      ew::solve(ew::DensePencil{ew::view_of(a), ew::view_of(b)}, {skipped + 2, end, ew::Strategy::dense}, job);
-  return {ew::as_eigen(pairs.values).tail(2), ew::to_eigen(pairs.vectors).rightCols(2)};
+  const auto [values, vectors] = reference_pairs(a, masses.asDiagonal());
+  if (end == ew::End::smallest) return {values.segment(skipped, 2), vectors.middleCols(skipped, 2)};
+  return {values.reverse().segment(skipped, 2), vectors.rowwise().reverse().middleCols(skipped, 2)};
 }
 
 Matrix scaled_kernel_axes(const Matrix& kernel) {
@@ -76,9 +75,7 @@ Matrix aligned(const Matrix& samples, const Block& block) {
          std::sqrt(static_cast<double>(sum.rows()));
 }
 
-Matrix left_singular_vectors(const Matrix& matrix) {
-  return ew::to_eigen(ew::decompose_singular(ew::view_of(matrix)).left);
-}
+Matrix left_singular_vectors(const Matrix& matrix) { return reference_svd(matrix).left; }
 
 Matrix projector_onto(const Matrix& columns) {
   const Matrix basis = left_singular_vectors(columns);
@@ -205,9 +202,9 @@ TEST_CASE("LLE minimises the misfit of the reconstruction weights") {
   const Matrix samples = sheet(200, 5, 7).samples;
   const auto block = [](const Matrix& points) {
     const Matrix offsets = points.bottomRows(k).rowwise() - points.row(0);
-    const ew::Spectrum gram = ew::decompose_symmetric(ew::to_array(times(offsets, offsets.transpose())));
-    const Matrix vectors = ew::to_eigen(gram.vectors);
-    const Vector ridged = ew::as_eigen(gram.values).array() + 1e-3 * offsets.squaredNorm();
+    const ReferencePairs gram = reference_pairs(times(offsets, offsets.transpose()), Matrix::Identity(k, k));
+    const Matrix& vectors = gram.vectors;
+    const Vector ridged = gram.values.array() + 1e-3 * offsets.squaredNorm();
     const Vector weights = times(vectors, vectors.colwise().sum().transpose().cwiseQuotient(ridged));
     const Matrix misfit = stacked(Matrix::Constant(1, 1, -1), weights / weights.sum());
     return times(misfit, misfit.transpose());
@@ -232,18 +229,32 @@ TEST_CASE("LTSA penalises what is not affine on a patch, and Hessian LLE what is
   CHECK(relative_gap(ltsa, hessian) > 1e-4);
 }
 
-TEST_CASE("modified LLE rebuilds a flat patch by k - d independent sets of weights, whatever the ridge") {
-  const Matrix offsets = ew::to_eigen(normal_matrix(k, 2, 9));
-  const Matrix gram = times(offsets, offsets.transpose()) / offsets.squaredNorm();
-  const Matrix misfits = ew::to_eigen(ew::ModifiedLle{.ridge = 1e-9}.misfits({ew::view_of(gram)}, 0));
-  REQUIRE(misfits.rows() == k - 2);
-  CHECK(misfits.rowwise().sum().norm() < 1e-9);
-  CHECK(times(misfits.rightCols(k), offsets).norm() < 1e-6);
-  CHECK(ew::decompose_singular(ew::view_of(misfits)).values.back() > 0.5);
+TEST_CASE("modified LLE rebuilds each sample by a set of weights for each nearly null direction") {
+  const Matrix samples = sheet(201, 5, 9).samples + 0.003 * ew::to_eigen(normal_matrix(201, 5, 1));
+  const auto spectrum_of = [](const Matrix& points) {
+    const Matrix offsets = points.bottomRows(k).rowwise() - points.row(0);
+    return reference_pairs(times(offsets, offsets.transpose()) / offsets.squaredNorm(), Matrix::Identity(k, k));
+  };
+  std::vector<double> thickness;
+  aligned(samples, [&](const Matrix& points) -> Matrix {
+    thickness.push_back(spectrum_of(points).values.head(k - 2).sum());
+    return Matrix::Identity(k + 1, k + 1);
+  });
+  std::ranges::sort(thickness);
 
-  const Shape shape = sheet(400, 3, 9);
-  const auto model = ew::fit(ew::ModifiedLle{}, shape.samples);
-  CHECK(unexplained(model.embedding(), shape.truth) < 1e-3);
-  CHECK(relative_gap(model.eigenvalues(), ew::fit(ew::Ltsa{}, shape.samples).eigenvalues()) > 0.1);
-  CHECK(relative_gap(model.eigenvalues(), ew::fit(ew::Lle{}, shape.samples).eigenvalues()) > 0.1);
+  const auto block = [&](const Matrix& points) {
+    const auto [values, vectors] = spectrum_of(points);
+    Index sets = k - 2;
+    while (values.head(sets).sum() > thickness[100] + 1e-12) --sets;
+    const Vector ridged = values.array() + 1e-3;
+    const Vector best = times(vectors, vectors.colwise().sum().transpose().cwiseQuotient(ridged));
+    const Matrix null = vectors.leftCols(sets);
+    const double alpha = null.colwise().sum().norm() / std::sqrt(static_cast<double>(sets));
+    const Vector mirror = (alpha - null.colwise().sum().array()).matrix().normalized();
+    const Matrix reflected = null - 2 * times(times(null, mirror), mirror.transpose());
+    const Matrix misfits =
+        stacked(Matrix::Constant(1, sets, -1), reflected.colwise() + (1 - alpha) / best.sum() * best);
+    return times(misfits, misfits.transpose());
+  };
+  CHECK(relative_gap(ew::fit(ew::ModifiedLle{}, samples).embedding(), aligned(samples, block)) < 1e-5);
 }

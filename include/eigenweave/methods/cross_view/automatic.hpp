@@ -6,7 +6,7 @@
 #include <eigenweave/methods/cross_view/cloda.hpp>
 #include <eigenweave/methods/cross_view/csr.hpp>
 #include <eigenweave/methods/cross_view/cvlda.hpp>
-#include <eigenweave/model/selection.hpp>
+#include <eigenweave/views/selection.hpp>
 
 namespace eigenweave {
 
@@ -47,14 +47,10 @@ struct Auto {
     add(Csr{}, 0.999, {.kernel = true});
     return problems;
   }
-};
 
-template <SampleSet Query, SampleSet Reference>
-CrossViewModelOf<Query, Reference> fit(const Auto& method, const Query& query, const Reference& reference,
-                                       const Context& context = {}) {
-  Job job(context);
-  return CrossViewModelOf<Query, Reference>(
-      fit_best(as_input(query), as_input(reference), method.candidates(), method.validation, job));
-}
+  std::optional<CrossViewProblem> equivalent(std::span<const Input> samples, Job& job) const {
+    return best_candidate(samples, candidates(), validation, job);
+  }
+};
 
 }  // namespace eigenweave

@@ -17,13 +17,13 @@ struct Cca {
   std::optional<bool> standardize = {};
   ViewOptions views = {};
 
-  Directions directions(const TwoViews& data) const {
+  Directions directions(const Views& data) const {
     // Two spans that fill the space of centred columns must meet, whatever the data.
-    const Index ranks = data.query().cols() + data.reference().cols();
-    const bool overfits = ranks >= data.query().rows() - 1;
+    const Index ranks = data.total_cols();
+    const bool overfits = ranks >= data.most_rows() - 1;
     const double share = ridge.value_or(overfits || views.kernel ? default_ridge : 0);
     if (overfits && (!ridge || share == 0)) {
-      data.job().note(text("the views' ranks add up to ", ranks, " for ", data.query().rows(),
+      data.job().note(text("the views' ranks add up to ", ranks, " for ", data.most_rows(),
                            " rows, where plain cca finds correlations of 1 that mean nothing; the ridge is ", share));
     }
     data.job().chose("ridge", text(share));

@@ -1,44 +1,51 @@
 #pragma once
 
+#include <optional>
+#include <string_view>
+
 #include <eigenweave/model/cross_view_fit.hpp>
 
 namespace eigenweave {
 
-/// Cross-view local discriminant analysis (Huang, Shan, Zhang, Lao and Chen, "Cross-view Graph Embedding"): among
-/// neighbours, between the views and within each, pulls together those of one class and pushes apart the others.
+/// Cross-view local discriminant analysis (Huang, Shan, Zhang, Lao and Chen, "Cross-view Graph Embedding").
+///
+///     intrinsic   neighbours of one class, between the views and, times beta, within each
+///     penalty     neighbours of different classes, likewise
+///
 /// Memory is linear in the rows. Time is quadratic up to 20,000 rows, and linear above.
-struct Cloda {
+template <EdgeRule Edges = Neighborhood, WeightRule Weights = HeatKernel>
+struct BasicCloda {
   static constexpr std::string_view name = "cloda";
   static constexpr CrossViewTraits traits{.needs = Needs::labels};
 
   std::optional<Index> dimensions = {};
-  std::optional<Index> neighbors = {};  ///< By default half of the rows. Too few lose the edges within a class.
-  double beta = 0.1;                    ///< The weight of the graphs within a view.
-  std::optional<Index> partners = {};   ///< See NearRule. The row count makes a large fit exact.
+  /// For a `graph` that leaves its count open; by default half of the rows. Too few lose the edges within a class.
+  std::optional<Index> neighbors = {};
+  double beta = 0.1;
+  std::optional<Index> partners = {};  ///< See `class_forms`. The row count makes a large fit exact.
   std::optional<double> energy = {};
   double ridge = default_ridge;
   Scaling scaling = Scaling::correlation;
   std::optional<bool> standardize = {};
   ViewOptions views = {};
+  Edges graph = {};
+  Weights kernel = {};
 
-  Directions directions(const TwoViews& data) const {
+  Directions directions(const Views& data) const {
     check_not_negative("beta", beta);
-    const LabelledPoints a = data.query().labelled_points();
-    const LabelledPoints b = data.reference().labelled_points();
-    const NearRule rule{neighbors.value_or(groups_of(2, std::max(a.features.rows, b.features.rows))), partners};
-    data.job().chose("neighbors", text(rule.neighbors));
-    const Guide& guide = data.guide();
-    const auto between =
-        near_forms({guide.query, a.features, a.classes}, {guide.reference, b.features, b.classes}, rule, data.job());
-    if (!(between.same.query.mean_diagonal() > 0)) {
-      refuse("with neighbors ", rule.neighbors, " no edge joins a class across the views; raise neighbors");
-    }
-    const auto in_a = near_forms(a, rule, data.job());
-    const auto in_b = near_forms(b, rule, data.job());
-    return minimize(data, {.intrinsic = between.same + beta * JointForm::separate(in_a.same, in_b.same),
-                           .penalty = between.other + beta * JointForm::separate(in_a.other, in_b.other),
+    const Index count = neighbors.value_or(groups_of(2, data.most_rows()));
+    if (leaves_count_open(graph)) data.job().chose("neighbors", text(count));
+    const Edges edges = with_default_neighbors(graph, count);
+
+    const ClassSplit<JointForm> between = data.between_by_class(edges, kernel, partners);
+    if (!(between.same.own(0).mean_diagonal() > 0)) refuse("no edge joins a class across the views; raise neighbors");
+    const ClassSplit<JointForm> within = data.within_by_class(edges, kernel, partners);
+    return minimize(data, {.intrinsic = between.same + beta * within.same,
+                           .penalty = between.other + beta * within.other,
                            .ridge = ridge});
   }
 };
+
+using Cloda = BasicCloda<>;
 
 }  // namespace eigenweave

@@ -18,20 +18,14 @@ struct Csr {
 
   Directions directions(const TwoViews& data) const {
     check_not_negative("ridge", ridge);
-    const auto per_row = [](const Features& view, const Form& sum) {
-      return 1 / static_cast<double>(view.rows()) * sum;
-    };
+    const Form unit = 1 / static_cast<double>(data.query().cols()) * Form::identity(data.query().cols());
+    const JointForm normal = data.in_each([&](const Features& x) { return x.per_row(x.scatter()) + ridge * unit; }) +
+                             views.coupling.value_or(1) * JointForm(unit, unit, unit);
     // The views are centred, so centring the indicators would change nothing.
-    const auto targets = [&](const Features& view) {
-      return per_row(view, {Array<double>(view.class_sums().transposed())}).matrix;
+    const auto targets = [](const Features& x) {
+      return x.per_row({Array<double>(x.class_sums().transposed())}).matrix;
     };
-    const Features& a = data.query();
-    const Features& b = data.reference();
-    const Form unit = 1 / static_cast<double>(a.cols()) * Form::identity(a.cols());
-    const JointForm normal =
-        JointForm::separate(per_row(a, a.scatter()) + ridge * unit, per_row(b, b.scatter()) + ridge * unit) +
-        views.coupling.value_or(1) * JointForm{unit, unit, unit};
-    return regress(data, normal, targets(a), targets(b));
+    return regress(data, normal, stack_rows(targets(data.query()), targets(data.reference())));
   }
 };
 

@@ -4,8 +4,10 @@
 
 namespace eigenweave {
 
-/// Cross-view LDA: the least squared distance between rows of one class, relative to that between rows of different
-/// classes, both across the views. It has at most classes - 1 axes, and takes time linear in the rows.
+/// Cross-view LDA. It has at most classes - 1 axes, and takes time linear in the rows.
+///
+///     intrinsic   every pair of one class between the views
+///     penalty     every pair of different classes between the views
 struct Cvlda {
   static constexpr std::string_view name = "cvlda";
   static constexpr CrossViewTraits traits{.needs = Needs::labels};
@@ -17,11 +19,10 @@ struct Cvlda {
   std::optional<bool> standardize = {};
   ViewOptions views = {};
 
-  Directions directions(const TwoViews& data) const {
-    return minimize(data, {.intrinsic = data.same_class(),
-                           .penalty = data.other_class(),
-                           .ridge = ridge,
-                           .most = data.shared_classes() - 1});
+  Directions directions(const Views& data) const {
+    const ClassSplit<JointForm> between = data.between_by_class(EveryPair{}, BinaryWeight{});
+    return minimize(
+        data, {.intrinsic = between.same, .penalty = between.other, .ridge = ridge, .most = data.shared_classes() - 1});
   }
 };
 

@@ -16,8 +16,8 @@ struct Dcca {
   std::optional<bool> standardize = {};
   ViewOptions views = {};
 
-  Directions directions(const TwoViews& data) const {
-    return correlate(data, {data.query().scatter(), data.reference().scatter(), data.same_class().cross}, ridge);
+  Directions directions(const Views& data) const {
+    return correlate(data, data.same_class().with_own_terms_of(data.scatters()), ridge);
   }
 };
 

@@ -22,9 +22,9 @@ struct Pls {
     check_not_negative("ridge", ridge.value_or(0));
     if (ridge > 0)
       data.job().note("a ridge leaves the directions of pls as they are, since its constraint is the identity");
-    Directions found = covary(data, data.cross_of_matches(), dimensions.value_or(every_axis));
+    Directions found = covary(data, data.matched_products(), dimensions.value_or(every_axis));
     if (scaling != Scaling::unit_norm) return found;
-    const double edges = data.paired() ? static_cast<double>(data.query().rows() - 1) : data.same_class_edges();
+    const double edges = data.paired() ? static_cast<double>(data.query().rows() - 1) : data.class_edges().same;
     for (double& value : found.values) value = value / edges * data.query().unit() * data.reference().unit();
     return found;
   }

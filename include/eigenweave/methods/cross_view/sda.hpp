@@ -1,6 +1,5 @@
 #pragma once
 
-#include <eigenweave/algebra/dense.hpp>
 #include <eigenweave/model/cross_view_fit.hpp>
 
 namespace eigenweave {
@@ -35,7 +34,7 @@ struct Sda {
       if (weights[g] > 0) weights[g] = (1 - class_sizes[g % classes] / rows) / weights[g];
     }
     const Form apart = weighted_scatter(sums, weights, x.job()) + 1 / rows * Form{gram(x.class_sums(), x.job())};
-    return for_both_views(data, {.objective = apart, .constraint = x.scatter().ridged(ridge), .scaling = scaling});
+    return for_all_views(data, {.objective = apart, .constraint = x.scatter().ridged(ridge), .scaling = scaling});
   }
 };
 

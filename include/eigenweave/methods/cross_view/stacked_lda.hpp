@@ -16,12 +16,12 @@ struct StackedLda {
   std::optional<bool> standardize = {};
   ViewOptions views = {};
 
-  Directions directions(const TwoViews& data) const {
+  Directions directions(const Views& data) const {
     const Features& x = data.pooled();
-    return for_both_views(data, {.objective = x.between_class_scatter(),
-                                 .constraint = x.scatter().ridged(ridge),
-                                 .most = x.labels().classes() - 1,
-                                 .scaling = scaling});
+    return for_all_views(data, {.objective = x.between_class_scatter(),
+                                .constraint = x.scatter().ridged(ridge),
+                                .most = x.labels().classes() - 1,
+                                .scaling = scaling});
   }
 };
 

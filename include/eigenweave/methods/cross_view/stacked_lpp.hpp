@@ -18,10 +18,10 @@ struct StackedLpp {
   std::optional<bool> standardize = {};
   ViewOptions views = {};
 
-  Directions directions(const TwoViews& data) const {
+  Directions directions(const Views& data) const {
     const Features& x = data.pooled();
     const Lpp lpp{.graph = {.neighbors = std::min(neighbors, x.rows() - 1)}, .ridge = ridge, .scaling = scaling};
-    return for_both_views(data, lpp.problem(x));
+    return for_all_views(data, lpp.problem(x));
   }
 };
 

@@ -15,10 +15,10 @@ struct StackedPca {
   std::optional<bool> standardize = {};
   ViewOptions views = {};
 
-  static Directions directions(const TwoViews& data) {
+  static Directions directions(const Views& data) {
     const Features& x = data.pooled();
-    const Form variance = 1 / static_cast<double>(x.rows()) * x.scatter();
-    return for_both_views(data, {.objective = variance, .constraint = Form::identity(x.cols())});
+    const Form variance = x.per_row(x.scatter());
+    return for_all_views(data, {.objective = variance, .constraint = Form::identity(x.cols())});
   }
 };
 

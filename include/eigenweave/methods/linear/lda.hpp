@@ -1,6 +1,6 @@
 #pragma once
 
-#include <eigenweave/model/linear_fit.hpp>
+#include <eigenweave/model/fit.hpp>
 
 namespace eigenweave {
 
@@ -20,7 +20,7 @@ struct Lda {
     const Form& total = x.scatter();
     const Form between = x.between_class_scatter();
     const Form within = total - between;
-    const bool repairs = !ridge && !is_definite(within - 1e-9 * total, x.job());
+    const bool repairs = !ridge && !definite_factor((within - 1e-9 * total).matrix, x.job());
     if (repairs)
       x.job().note(text("the within-class scatter is singular, so a ridge of ", default_ridge, " was added"));
     const Form ridging = total.ridged(ridge.value_or(repairs ? default_ridge : 0)) - total;

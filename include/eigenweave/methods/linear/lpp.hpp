@@ -1,7 +1,6 @@
 #pragma once
 
-#include <eigenweave/graph/pieces.hpp>
-#include <eigenweave/model/linear_fit.hpp>
+#include <eigenweave/model/fit.hpp>
 
 namespace eigenweave {
 
@@ -19,11 +18,11 @@ struct Lpp {
   std::optional<bool> standardize = {};
 
   Quotient problem(const Features& x) const {
-    const HeatKernel heat{root_mean_square_distance(x.scores())};
-    const Graph near = build_graph(x.samples(), neighborhood_in(x, graph, 5), heat, x.job());
+    const Graph near = x.graph(neighborhood_in(x, graph, 5), HeatKernel{});
     x.job().report().pieces = connected_pieces(near).parts();
     const JointForm edges = edge_form(x.scores(), near, x.scores(), x.job());
-    return {.objective = edges.query - 0.5 * edges.tied(), .constraint = edges.query.ridged(ridge), .scaling = scaling};
+    return {
+        .objective = edges.own(0) - 0.5 * edges.tied(), .constraint = edges.own(0).ridged(ridge), .scaling = scaling};
   }
 };
 

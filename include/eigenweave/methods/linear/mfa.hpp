@@ -1,6 +1,6 @@
 #pragma once
 
-#include <eigenweave/model/linear_fit.hpp>
+#include <eigenweave/model/fit.hpp>
 
 namespace eigenweave {
 

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <eigenweave/graph/patches.hpp>
-#include <eigenweave/graph/pieces.hpp>
-#include <eigenweave/model/linear_fit.hpp>
+#include <eigenweave/model/fit.hpp>
 
 namespace eigenweave {
 

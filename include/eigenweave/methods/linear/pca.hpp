@@ -1,27 +1,46 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
+#include <limits>
 #include <string_view>
+#include <utility>
+#include <vector>
 
-#include <eigenweave/model/model.hpp>
-#include <eigenweave/model/projection.hpp>
+#include <eigenweave/model/fit.hpp>
 
 namespace eigenweave {
 
 /// Principal component analysis: the orthonormal directions of largest variance. The eigenvalues are the sums of
 /// squares along the axes. A few axes of a large matrix are found without forming its covariance.
+///
+/// Reports the figure "variance_share".
 struct Pca {
   static constexpr std::string_view name = "pca";
 
   Index dimensions = 2;
   bool standardize = false;  ///< Set it when the columns are in unlike units.
-};
 
-template <SampleSet T>
-Model<ResultScalar<T>> fit(const Pca& method, const T& samples, const Context& context = {}) {
-  Job job(context);
-  job.report().method = Pca::name;
-  return Model<ResultScalar<T>>(
-      fit_principal_components(as_input(samples), method.dimensions, job, method.standardize));
-}
+  LinearAxes axes(const Columns& x, Job& job) const {
+    if (!standardize) detail::note_dominant_columns(x.input, x.moments, job);
+    const Centering centering = Centering::of(x.moments, standardize);
+    const std::vector<double> variances = centering.variances(x.moments);
+    Eigenpairs pairs = leading_axes(Centered(x.input.data, centering, job), variances, dimensions, job);
+
+    std::vector<double> shares = pairs.values;
+    shares.resize(dimensions, 0);
+    scale(as_column(shares), 1 / (sum_of(variances) * static_cast<double>(x.input.rows())));
+    job.measured("variance_share", shares);
+
+    const double unit = standardize ? 1 : 1 / centering.factors.front();
+    scale(pairs.vectors, unit);
+    for (double& value : pairs.values) {
+      value = value * unit * unit;
+      if (!std::isnormal(value)) job.note("the eigenvalues are beyond the range of a double; the axes are unaffected");
+      value = std::min(value, std::numeric_limits<double>::max());
+    }
+    return {centering, std::move(pairs)};
+  }
+};
 
 }  // namespace eigenweave

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <eigenweave/model/fit.hpp>
+#include <eigenweave/methods/linear/pca.hpp>
 
 namespace eigenweave {
 
@@ -17,6 +17,14 @@ struct ClassicalMds {
   bool standardize = false;
 
   static InnerProductKernel kernel() { return {}; }
+
+  std::optional<Pca> equivalent(std::span<const Input> views, const Job& /*job*/) const {
+    const Input& input = views.front();
+    detail::check_dimensions(dimensions, input.rows(), input.rows() - 1);
+    if (input.kind != InputKind::features || input.metric != Metric::euclidean) return {};
+    return landmarks.value_or(all_landmarks) >= input.rows() ? std::optional(Pca{dimensions, standardize})
+                                                             : std::nullopt;
+  }
 };
 
 }  // namespace eigenweave

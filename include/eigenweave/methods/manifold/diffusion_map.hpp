@@ -40,14 +40,17 @@ struct BasicDiffusionMap {
 
   PieceEmbedding embed(const Piece& piece) const {
     Affinities weights = affinities_of(piece, kernel);
-    const Vector density = as_eigen(row_sums(weights.edges)) + as_eigen(weights.diagonal);
-    const Vector correction = (density / density.maxCoeff()).array().pow(-alpha);
-    scale_both_sides(weights.edges, to_list(correction), piece.job);
-    const Vector loops = as_eigen(weights.diagonal).cwiseProduct(correction).cwiseProduct(correction);
-    const Vector degrees = as_eigen(row_sums(weights.edges)) + loops;
+    std::vector<double> density = row_sums(weights.edges);
+    add_scaled(1, as_column(weights.diagonal), as_column(density));
+    scale(as_column(density), 1 / detail::largest_magnitude(as_column(density)));
+    const std::vector<double> correction = powers(density, -alpha);
+    scale_both_sides(weights.edges, correction, piece.job);
+    scale_rows(as_column(weights.diagonal), powers(correction, 2));
 
-    PieceEmbedding modes = walk_modes(piece, std::move(weights), to_list(degrees), to_list(correction));
-    as_eigen(modes.vectors.view()) *= std::sqrt(degrees.sum());
+    std::vector<double> degrees = row_sums(weights.edges);
+    add_scaled(1, as_column(weights.diagonal), as_column(degrees));
+    PieceEmbedding modes = walk_modes(piece, std::move(weights), degrees, correction);
+    scale(modes.vectors, std::sqrt(sum_of(degrees)));
     for (std::size_t axis = 0; axis < modes.scales.size(); ++axis) {
       modes.eigenvalues[axis] = 1 - modes.eigenvalues[axis];
       modes.scales[axis] = detail::diffusion_scale(modes.eigenvalues[axis], time);
@@ -61,11 +64,14 @@ using DiffusionMap = BasicDiffusionMap<>;
 /// A fitted diffusion map at another time, without a new fit.
 template <class Scalar>
 Model<Scalar> at_time(const Model<Scalar>& model, double time) {
-  if (model.report().method != DiffusionMap::name)
-    refuse("only a diffusion map has a time; this is ", model.report().method);
+  const Fitted fitted = model.fitted();
+  const auto* mapping = dynamic_cast<const detail::AtlasMapping*>(fitted.mappings.front().get());
+  if (fitted.report.method != DiffusionMap::name || mapping == nullptr) {
+    refuse("only a diffusion map has a time; this is ", fitted.report.method);
+  }
   detail::check_diffusion_time(time);
-  return Model<Scalar>(
-      rescale_axes(model.fitted(), [time](double value) { return detail::diffusion_scale(value, time); }));
+  Placement placed = mapping->rescaled([time](double value) { return detail::diffusion_scale(value, time); });
+  return Model<Scalar>({std::move(placed.axes), {placed.mappings.front()}, fitted.report});
 }
 
 }  // namespace eigenweave

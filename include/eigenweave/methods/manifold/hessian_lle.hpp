@@ -1,6 +1,5 @@
 #pragma once
 
-#include <eigenweave/algebra/dense.hpp>
 #include <eigenweave/model/fit.hpp>
 
 namespace eigenweave {
@@ -13,7 +12,7 @@ struct BasicHessianLle {
   static constexpr Geometry geometry = Geometry::patches;
   /// The weight of what is neither affine nor quadratic on a patch. Second derivatives alone are too few constraints on
   /// a curve or a clump, and leave false null vectors.
-  static constexpr double roughness = 0.1;
+  static constexpr double roughness = 0.01;
 
   Index dimensions = 2;
   Edges graph = {};
@@ -33,12 +32,10 @@ struct BasicHessianLle {
           for (Index b = a; b < terms; ++b) quadratic(i, column++) = affine(i, a) * affine(i, b);
         }
       }
-      const Array<double> basis = complete_basis(quadratic);
-      Array<double> residuals(basis.view().middle_cols(terms, basis.cols() - terms).transposed());
-      for (Index rough = quadratic.cols() - terms; rough < residuals.rows(); ++rough) {
-        for (double& entry : residuals.row(rough)) entry *= roughness;
-      }
-      return residuals;
+      const Array<double> basis = orthonormal_basis(quadratic);
+      Array<double> curvatures(basis.view().middle_cols(terms, basis.cols() - terms).transposed());
+      scale(curvatures, std::sqrt(1 - roughness));
+      return Misfit{.vanishing = curvatures, .free = affine, .weight = roughness};
     });
   }
 };

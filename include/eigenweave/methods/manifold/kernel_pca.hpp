@@ -15,7 +15,10 @@ struct KernelPca {
   std::optional<Index> landmarks = {};
   bool standardize = false;
 
-  GaussianKernel kernel() const { return {width}; }
+  GaussianKernel kernel() const {
+    HeatKernel{width}.check();
+    return {width};
+  }
 };
 
 }  // namespace eigenweave

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <eigenweave/algebra/dense.hpp>
 #include <eigenweave/model/fit.hpp>
 
 namespace eigenweave {
@@ -21,9 +20,7 @@ struct BasicLtsa {
 
   PieceEmbedding embed(const Piece& piece) const {
     return align_patches(piece, default_patch_ridge, [&](const Patch& patch) {
-      const Array<double> affine = patch.affine_functions(dimensions);
-      const Array<double> basis = complete_basis(affine);
-      return Array<double>(basis.view().middle_cols(affine.cols(), basis.cols() - affine.cols()).transposed());
+      return Misfit{.free = patch.affine_functions(dimensions), .weight = 1};
     });
   }
 };

@@ -2,7 +2,6 @@
 
 #include <numeric>
 
-#include <eigenweave/algebra/dense.hpp>
 #include <eigenweave/model/fit.hpp>
 
 namespace eigenweave {
@@ -23,41 +22,42 @@ struct BasicModifiedLle {
   Index fewest_neighbors() const { return dimensions + 1; }
 
   PieceEmbedding embed(const Piece& piece) const {
-    std::vector<double> thickness = measure_patches(piece, [&](const Patch& patch) {
-      return thinnest_share(symmetric_eigenvalues(patch.gram), most_weights(patch));
+    const std::vector<double> thickness = measure_patches(piece, [&](const Patch& patch) {
+      const Spectrum spectrum = positive_spectrum(patch.gram, 1e-14);
+      return share_beyond(spectrum, std::min({dimensions, patch.neighbors() - 1, spectrum.vectors.cols()}));
     });
-    const auto median = thickness.begin() + std::ssize(thickness) / 2;
-    std::ranges::nth_element(thickness, median);
-    return align_patches(piece, ridge, [&](const Patch& patch) { return misfits(patch, *median); });
+    const double median = thickness[least_first(thickness, piece.size() / 2 + 1).back()];
+    return align_patches(piece, ridge, [&](const Patch& patch) { return misfit(patch, median); });
   }
-
-  Index most_weights(const Patch& patch) const { return std::max<Index>(1, patch.neighbors() - dimensions); }
 
   /// The Gram matrix has trace 1, so a sum of its eigenvalues is a share.
-  static double thinnest_share(const std::vector<double>& ascending, Index count) {
-    return std::accumulate(ascending.begin(), ascending.begin() + count, 0.0);
+  static double share_beyond(const Spectrum& spectrum, Index leading) {
+    return 1 - sum_of(std::span(spectrum.values).first(leading));
   }
 
-  Array<double> misfits(const Patch& patch, double typical_thickness) const {
-    const Spectrum spectrum = decompose_symmetric(patch.gram);
-    Index count = most_weights(patch);
-    while (count > 1 && thinnest_share(spectrum.values, count) > typical_thickness + 1e-12) --count;
+  /// The s sets of weights are (1 - alpha) w + V H, for the best weights w, the nearly null directions V, and the
+  /// reflection H that gives each of those the sum alpha. Along p, the projection of the constant onto V, they add up
+  /// to one function; the rest of V is simply penalised.
+  Misfit misfit(const Patch& patch, double typical_thickness) const {
+    const Index k = patch.neighbors();
+    const Spectrum spectrum = positive_spectrum(patch.gram, 1e-14);
+    const Index most = std::min(k - 1, spectrum.vectors.cols());
+    Index thick = std::min(dimensions, most);
+    while (thick < most && share_beyond(spectrum, thick) > typical_thickness + 1e-12) ++thick;
 
-    // A Householder reflection gives every null direction the same sum, alpha.
-    const Matrix null = to_eigen(spectrum.vectors.view().middle_cols(0, count));
-    const Vector sums = null.colwise().sum();
-    const double alpha = sums.norm() / std::sqrt(static_cast<double>(count));
-    Vector mirror = alpha - sums.array();
-    mirror *= mirror.norm() > 1e-10 ? 1 / mirror.norm() : 0;
-    const std::vector<double> best = patch.reconstruction(ridge);
+    Array<double> free(k + 1, thick + 2, 0);  // The sample, the thick directions, and the constant, which becomes p.
+    free(0, 0) = 1;
+    copy(spectrum.vectors.view().middle_cols(0, thick), free.view().block(1, 1, k, thick));
+    copy(ones(k + 1), free.view().middle_cols(thick + 1, 1));
+    free = orthonormal_basis(free);
+    Array<double> along(free.view().middle_cols(thick + 1, 1).transposed());
+    if (sum_of(along.values()) < 0) scale(along, -1);
 
-    Array<double> rows(count, 1 + patch.neighbors(), -1);
-    const Vector reflected = null.lazyProduct(mirror);
-    for (Index j = 0; j < count; ++j) {
-      Eigen::Map<Vector>(&rows(j, 1), patch.neighbors()) =
-          null.col(j) - 2 * mirror[j] * reflected + (1 - alpha) * as_eigen(best);
-    }
-    return rows;
+    const double root = std::sqrt(static_cast<double>(k - thick));
+    const double alpha = sum_of(along.values()) / root;
+    add_scaled(root * (1 - alpha), repeated(patch.reconstruction(ridge), 1), along.view().middle_cols(1, k));
+    along(0, 0) = -root;
+    return {.vanishing = along, .free = free, .weight = 1};
   }
 };
 

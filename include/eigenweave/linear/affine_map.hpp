@@ -1,0 +1,80 @@
+#pragma once
+
+#include <string_view>
+#include <utility>
+
+#include <eigenweave/input/archive.hpp>
+#include <eigenweave/input/centered.hpp>
+#include <eigenweave/stages/checks.hpp>
+
+namespace eigenweave {
+
+/// Refuses anything but Euclidean features of a sound shape. `user` is the method that needs them.
+inline void check_euclidean_features(const Input& input, std::string_view user) {
+  if (input.kind != InputKind::features) {
+    refuse(user, " projects features, and cannot take ", name_of(input.kind), "; give a matrix with one sample a row");
+  }
+  if (input.metric != Metric::euclidean) {
+    refuse(user, " projects features, and cannot take the ", name_of(input.metric), " metric; leave the metric out");
+  }
+  check_shape(input);
+}
+
+/// The same, and refuses values that are not finite and rows that are all equal.
+inline ColumnMoments checked_moments(const Input& input, const Job& job) {
+  check_euclidean_features(input, job.method());
+  ColumnMoments moments = column_moments(input.data, job);
+  if (!all_finite(as_column(moments.deviations))) {
+    check_finite(input, job);
+    refuse("the differences between rows overflow; divide the input by a constant");
+  }
+  if (!moments.any_varies()) detail::refuse_equal_rows(input.rows());
+  return moments;
+}
+
+/// Centres rows of features and multiplies them by a matrix.
+struct AffineMap {
+  Centering centering = {};
+  Array<double> matrix = {};  ///< One row for each feature, and one column for each axis.
+
+  /// Refuses anything but Euclidean features of the training width.
+  void check(const Input& samples) const {
+    check_euclidean_features(samples, "this model");
+    check_width(samples, matrix.rows());
+  }
+
+  /// A value that is not finite spreads to its row's coordinates, which spares a pass over the samples.
+  Array<double> operator()(const Input& samples, const Job& job) const {
+    check(samples);
+    Array<double> mapped = Centered(samples.data, centering, job).times(matrix, job);
+    if (all_finite(mapped)) return mapped;
+    check_finite(samples, job);
+    refuse("the coordinates overflow; give the samples in the units of the training data");
+  }
+
+  /// The matrix for features that are only less their means.
+  Array<double> weights() const {
+    Array<double> scaled = matrix;
+    scale_rows(scaled, centering.factors);
+    return scaled;
+  }
+
+  Archive save() const {
+    Archive archive;
+    archive.put_list("means", centering.means);
+    archive.put_list("factors", centering.factors);
+    archive.put("matrix", share(matrix));
+    return archive;
+  }
+
+  static AffineMap restore(const Archive& archive) {
+    const ConstView matrix = archive.matrix<double>("matrix").view;
+    Centering centering{archive.list<double>("means", matrix.rows), archive.list<double>("factors", matrix.rows)};
+    Archive::expect(matrix.rows > 0 && matrix.cols > 0 && all_finite(matrix), "matrix");
+    Archive::expect(all_finite(as_column(centering.means)), "means");
+    Archive::expect(all_finite(as_column(centering.factors)), "factors");
+    return {std::move(centering), Array<double>(matrix)};
+  }
+};
+
+}  // namespace eigenweave

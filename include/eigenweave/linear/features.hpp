@@ -1,0 +1,191 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <eigenweave/graph/ends.hpp>
+#include <eigenweave/graph/joint_form.hpp>
+#include <eigenweave/linear/affine_map.hpp>
+#include <eigenweave/linear/principal_axes.hpp>
+
+namespace eigenweave {
+
+constexpr double default_energy = 0.95;
+
+/// The length of each axis.
+enum class Scaling {
+  correlation,    ///< By how well the axis does its job, so that weak axes count for little in a match.
+  constraint,     ///< As the eigenproblem leaves it.
+  unit_variance,  ///< Of the training rows' coordinates.
+  unit_norm,      ///< Of the weights on the input's columns.
+};
+
+/// Whether to standardise: as asked, or else when the columns are in unlike units, which adds a note.
+inline bool should_standardize(const Input& input, const ColumnMoments& moments, std::optional<bool> asked,
+                               std::string_view whose, Job& job) {
+  if (asked) return *asked;
+  const std::vector<Index> dominant = dominant_columns(moments);
+  if (dominant.empty()) return false;
+  job.note(text("the columns of ", whose, " seem to be in unlike units, since ",
+                input.describe_column(dominant.front()),
+                " swamps the others, so they were standardised; set standardize to override this"));
+  return true;
+}
+
+/// One view as a linear method sees it: a matrix X of centred principal components, scaled so that the mean squared
+/// row norm is 1. X itself is computed only if something asks for it. It borrows the job, and is for one thread.
+class Features {
+ public:
+  /// Centres, perhaps standardises, and keeps the principal components that hold the share `energy` of the variance.
+  /// Without one it keeps the columns as they are.
+  Features(const Input& input, const ColumnMoments& moments, bool standardize, std::optional<double> energy, Job& job)
+      : centered_(input.data, Centering::of(moments, standardize), job), labels_(input.labels), job_(&job) {
+    if (energy && !(*energy > 0 && *energy <= 1)) refuse("energy is ", *energy, "; give a share above 0 and at most 1");
+    double factor = 1 / std::sqrt(sum_of(centered_.centering().variances(moments)));
+    if (energy) {
+      Eigenpairs axes = axes_holding(centered_, *energy, job);
+      factor = std::sqrt(static_cast<double>(rows()) / sum_of(axes.values));
+      basis_ = std::move(axes.vectors);
+      scatter_ = factor * factor * Form::diagonal(axes.values);
+    } else {
+      job.require_memory(8.0 * std::pow(centered_.cols(), 2), "keeping every column",
+                         "reduce the columns first, with pca");
+      basis_ = Form::identity(centered_.cols()).matrix;
+    }
+    scale(basis_, factor);
+    unit_ = 1 / factor / (standardize ? 1 : centered_.centering().factors.front());
+  }
+
+  /// Other rows, with their own mean, on the axes and scale of `basis`.
+  Features(const Data& data, const Features& basis, Labels labels)
+      : centered_(data, {column_moments(data, basis.job()).means, basis.centered_.centering().factors}, basis.job()),
+        basis_(basis.basis_),
+        unit_(basis.unit_),
+        labels_(std::move(labels)),
+        job_(basis.job_) {}
+
+  Index rows() const { return centered_.rows(); }
+  Index cols() const { return basis_.cols(); }
+  const Labels& labels() const { return labels_; }
+  Job& job() const { return *job_; }
+
+  /// The length of one unit of X, in the input's units or, if it was standardised, in standard deviations.
+  double unit() const { return unit_; }
+
+  /// X
+  ConstView scores() const {
+    if (!scores_) scores_ = centered_.times(basis_, *job_);
+    return *scores_;
+  }
+
+  /// X for the graph builders.
+  Samples samples() const { return {scores(), *job_}; }
+  Ends ends() const { return Ends::of_one_view({scores(), scores(), labels_.class_of_row()}); }
+
+  /// A weight rule's open width is the root mean square distance.
+  Graph graph(const EdgeRule auto& edges, const WeightRule auto& weights) const {
+    return ends().graph(edges, weights, *job_);
+  }
+  Graph near(Index neighbors) const { return graph(Neighborhood{neighbors}, HeatKernel{}); }
+
+  Form per_row(Form sum) const { return 1 / static_cast<double>(rows()) * std::move(sum); }
+
+  /// X' X
+  const Form& scatter() const {
+    if (!scatter_) scatter_ = Form{gram(scores(), *job_)};
+    return *scatter_;
+  }
+
+  /// X' Y, for a view with as many rows.
+  Form scatter_with(const Features& other) const {
+    const auto projecting = [](const Features& view) { return view.scores_ ? 0 : view.centered_.cols() * view.cols(); };
+    const Index cost_of_scores = projecting(*this) + projecting(other) + cols() * other.cols();
+    if (centered_.cols() * other.centered_.cols() >= cost_of_scores || rows() < centered_.cols() + other.cols()) {
+      return {product(scores().transposed(), other.scores(), *job_)};
+    }
+    const Array<double> raw = centered_.column_products(other.centered_, *job_);
+    return {product(basis_.view().transposed(), product(raw, other.basis_, *job_), *job_)};
+  }
+
+  /// The sum of V_ij (X_i a - X_j a)^2 over ordered pairs, for a graph V within this view.
+  Form edge_form(const Graph& graph) const { return eigenweave::edge_form(scores(), graph, scores(), *job_).tied(); }
+
+  /// X' (I - W)' (I - W) X, for weights W that rebuild each row from others.
+  Form misfit_form(SparseView weights) const {
+    Array<double> misfit(rows(), cols());
+    multiply(weights, scores(), misfit, *job_);
+    add_scaled(-1, scores(), misfit);
+    return {gram(misfit, *job_)};
+  }
+
+  /// How many rows each class has, which may be none.
+  std::vector<double> class_sizes() const {
+    if (labels_.empty()) refuse(job_->method(), " needs labels; give a class for each row");
+    return labels_.class_sizes();
+  }
+
+  /// The sum of each group's rows.
+  Array<double> group_sums(std::span<const Vertex> group_of_row, Index groups) const {
+    return product(centered_.group_sums(group_of_row, groups, *job_), basis_, *job_);
+  }
+
+  /// The sum of each class's rows.
+  ConstView class_sums() const {
+    if (!class_sums_) class_sums_ = group_sums(labels_.class_of_row(), std::ssize(class_sizes()));
+    return *class_sums_;
+  }
+
+  /// The sum of n_c z_c z_c' over the class means z_c.
+  Form between_class_scatter() const {
+    std::vector<double> weights = class_sizes();
+    for (double& weight : weights) weight = weight > 0 ? 1 / weight : 0;
+    return weighted_scatter(class_sums(), weights, *job_);
+  }
+
+  /// The standard deviation of X a, for each column a.
+  std::vector<double> deviations(ConstView directions) const {
+    std::vector<double> values;
+    if (scatter_ || 4 * directions.cols > cols()) {
+      values = scatter().values_at(directions, directions, *job_);
+    } else {
+      const Array<double> coordinates = centered_.times(product(basis_, directions, *job_), *job_);
+      values = column_dots(coordinates, coordinates, *job_);
+    }
+    for (double& value : values) value = std::sqrt(std::max(0.0, value) / static_cast<double>(rows()));
+    return values;
+  }
+
+  /// Scales each direction to weights of length 1 on the input's columns for `unit_norm`, and otherwise to variance 1.
+  void normalize(View<double> directions, Scaling scaling) const {
+    if (scaling != Scaling::unit_norm) return scale_columns(directions, powers(deviations(directions), -1));
+    scale_columns(directions, powers(column_dots(directions, directions, *job_), -0.5));
+    scale(directions, unit_);
+  }
+
+  /// The map from the input to X * directions.
+  AffineMap map(ConstView directions) const { return {centered_.centering(), product(basis_, directions, *job_)}; }
+
+ private:
+  Centered centered_;
+  Array<double> basis_;
+  double unit_ = 1;
+  Labels labels_;
+  Job* job_;
+  mutable std::optional<Array<double>> scores_;
+  mutable std::optional<Form> scatter_;
+  mutable std::optional<Array<double>> class_sums_;
+};
+
+/// The neighbourhood in the units of the features, checked, with `neighbors` as its default count.
+inline Neighborhood neighborhood_in(const Features& features, Neighborhood graph, Index neighbors) {
+  graph.check_rows(features.rows());
+  if (graph.radius) *graph.radius /= features.unit();
+  return with_default_neighbors(graph, neighbors);
+}
+
+}  // namespace eigenweave

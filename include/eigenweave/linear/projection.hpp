@@ -1,0 +1,73 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <eigenweave/algebra/dense.hpp>
+#include <eigenweave/algebra/magnitude.hpp>
+#include <eigenweave/linear/affine_map.hpp>
+#include <eigenweave/neighbors/finder.hpp>
+#include <eigenweave/stages/mapping.hpp>
+
+namespace eigenweave {
+
+/// The mapping of a linear method: one affine map.
+class Projection final : public Mapping {
+ public:
+  explicit Projection(AffineMap map) : map_(std::move(map)) {}
+
+  Index axes() const override { return map_.matrix.cols(); }
+
+  Array<double> transform(const Input& samples, Job& job) const override { return map_(samples, job); }
+
+  /// To the nearest training row after that row is projected onto the span of the axes, so that the model need not
+  /// keep the training features.
+  std::vector<double> distance_to_training(const Input& samples, const Data& embedding, Job& job) const override {
+    map_.check(samples);
+    check_finite(samples, job);
+    const std::vector<double>& factors = map_.centering.factors;
+    double least = *std::max_element(factors.begin(), factors.end());
+    for (const double factor : factors) least = factor > 0 ? std::min(least, factor) : least;
+    const Centered centered(samples.data, {map_.centering.means, std::vector<double>(factors.size(), least)}, job);
+
+    // With weights U S V', the span is U, in which a training row lies at its embedding times V / S.
+    SingularTriplets svd = decompose_singular(map_.weights());
+    detail::drop_below(1e-13, svd.values);
+    const Index rank = std::ssize(svd.values);
+    for (double& value : svd.values) value = least / value;
+    const View<double> to_span = svd.right.view().middle_cols(0, rank);
+    scale_columns(to_span, svd.values);
+    const Array<double> training = product(embedding.to_array(), to_span, job);
+    const Array<double> along = centered.times(svd.left.view().middle_cols(0, rank), job);
+    const Samples images(training, job);
+    const Samples queries = images.admit({.data = Dense<double>{along.view()}}, job);
+    const Neighbors nearest = Finder(queries, images, job).nearest(1, Search::exact);
+
+    std::vector<double> distances = centered.squared_row_norms(job);
+    for (Index i = 0; i < along.rows(); ++i) {
+      const double across = std::max(0.0, distances[i] - dot(along.row(i), along.row(i)));
+      distances[i] = std::hypot(std::sqrt(across), nearest.values[i]) / least;
+    }
+    return distances;
+  }
+
+  void scale_axes(std::span<const double> factors) override { scale_columns(map_.matrix, factors); }
+
+  void save(Archive& archive) const override {
+    archive.put("kind", "projection");
+    archive.put_part("map", map_.save());
+  }
+
+  static std::shared_ptr<Mapping> restore(const Archive& archive) {
+    return std::make_shared<Projection>(AffineMap::restore(archive.part("map")));
+  }
+
+ private:
+  AffineMap map_;
+};
+
+}  // namespace eigenweave

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <algorithm>
+#include <limits>
+#include <span>
+#include <vector>
+
+#include <eigenweave/linear/features.hpp>
+
+namespace eigenweave {
+
+constexpr double default_ridge = 0.1;
+constexpr Index every_axis = std::numeric_limits<Vertex>::max();
+
+/// The directions v in one view's features that make v' objective v / v' constraint v extreme.
+struct Quotient {
+  Form objective;
+  Form constraint;
+  End end = End::largest;  ///< At the largest end, only positive values give axes.
+  Index most = every_axis;
+  Scaling scaling = Scaling::constraint;  ///< `correlation` multiplies each direction by its eigenvalue.
+};
+
+/// The first `dimensions` of some candidates, with their residuals and the gap to the next.
+inline Eigenpairs leading_pairs(const Eigenpairs& all, std::span<const Vertex> candidates, Index dimensions) {
+  const std::span<const Vertex> kept = candidates.first(std::min(dimensions, std::ssize(candidates)));
+  Eigenpairs pairs{{}, select_columns(all.vectors, kept), {all.diagnostics.strategy, all.diagnostics.iterations}};
+  for (const Vertex k : kept) {
+    pairs.values.push_back(all.values[k]);
+    if (k < std::ssize(all.diagnostics.residuals)) pairs.diagnostics.residuals.push_back(all.diagnostics.residuals[k]);
+  }
+  if (kept.size() < candidates.size()) {
+    pairs.diagnostics.eigengap = relative_gap(pairs.values.back(), all.values[candidates[dimensions]]);
+  }
+  return pairs;
+}
+
+/// At most `dimensions` scaled directions.
+inline Eigenpairs solve_quotient(const Features& features, const Quotient& quotient, Index dimensions) {
+  Job& job = features.job();
+  job.stage("eigenproblem");
+  const Eigenpairs all = solve(DensePencil{quotient.objective.matrix, quotient.constraint.matrix},
+                               {std::min(quotient.most, dimensions + 1), quotient.end}, job);
+  std::vector<Vertex> candidates = all_rows(std::ssize(all.values));
+  if (quotient.end == End::largest) {
+    // The quotient has no units, so a largest value of the size of rounding is no value at all.
+    const double floor = std::max(1e-20, 1e-10 * all.values.front());
+    std::erase_if(candidates, [&](Vertex k) { return all.values[k] <= floor; });
+  }
+  if (candidates.empty()) {
+    refuse(job.method(), " finds no direction with a positive eigenvalue; give more distinct rows, or try pca");
+  }
+  Eigenpairs pairs = leading_pairs(all, candidates, dimensions);
+  if (quotient.scaling == Scaling::correlation) {
+    scale_columns(pairs.vectors, pairs.values);
+  } else if (quotient.scaling != Scaling::constraint) {
+    features.normalize(pairs.vectors, quotient.scaling);
+  }
+  return pairs;
+}
+
+}  // namespace eigenweave

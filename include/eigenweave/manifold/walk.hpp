@@ -1,0 +1,137 @@
+#pragma once
+
+#include <cmath>
+#include <limits>
+#include <memory>
+#include <span>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include <eigenweave/manifold/piece.hpp>
+#include <eigenweave/manifold/saved_rules.hpp>
+#include <eigenweave/neighbors/space.hpp>
+#include <eigenweave/solve/sparse_problems.hpp>
+
+// From a kernel on a piece's edges to the modes of its random walk.
+
+namespace eigenweave {
+
+/// A symmetric kernel on a piece's edges.
+template <WeightRule Weights = HeatKernel>
+struct Affinities {
+  Graph edges;
+  std::vector<double> diagonal;  ///< 1, unless the input gave the affinities.
+  std::vector<double> reaches;
+  Weights rule;
+};
+
+namespace detail {
+
+[[noreturn]] inline void refuse_vanishing_weights() {
+  refuse(
+      "some edges' weights vanish beside the rest, so the graph falls apart; use a larger width or the default kernel");
+}
+
+/// Nystrom's formula: one step of the walk from a new sample, and then that step undone.
+template <WeightRule Weights>
+class Nystrom final : public Extension {
+ public:
+  Nystrom(Weights rule, std::vector<double> reaches, std::vector<double> attraction, std::vector<double> stretches)
+      : rule_(std::move(rule)),
+        reaches_(std::move(reaches)),
+        attraction_(std::move(attraction)),
+        stretches_(std::move(stretches)) {}
+
+  Array<double> extend(const Arrivals& arrivals, ConstView vectors) const override {
+    const Job& job = arrivals.find.job();
+    const bool given = arrivals.find.candidates().kind() == InputKind::affinities;
+    Lists steps = Neighbors(arrivals.to_vertices).known_to_be<Order::any>();
+    job.parallel_for(steps.rows(), 256, [&](Range range) {
+      for (Index i = range.begin; i < range.end; ++i) {
+        const std::span<double> weights = steps.values_of(i);
+        const double reach = weights.back();
+        const Vertex* to = steps.columns_of(i).data();
+        for (double& weight : weights) {
+          const Edge edge{weight, reach, reaches_[*to]};
+          weight = (given ? GivenAffinity{}(edge) : rule_(edge)) * attraction_[*to++];
+        }
+        const double sum = sum_of(weights);
+        for (double& weight : weights) weight = sum > 0 ? weight / sum : 0;
+        if (!(sum > 0)) weights.front() = 1;  // The limit for a sample far beyond the kernel's width.
+      }
+    });
+    Array<double> entries(steps.rows(), vectors.cols);
+    multiply(steps, vectors, entries, job);
+    scale_columns(entries, stretches_);
+    return entries;
+  }
+
+  void save(Archive& archive) const override {
+    archive.put("extension", "nystrom");
+    save_weights(archive, rule_);
+    archive.put_list("reaches", reaches_);
+    archive.put_list("attraction", attraction_);
+    archive.put_list("stretches", stretches_);
+  }
+
+  static std::shared_ptr<const Extension> restore(Weights rule, const Archive& archive, ConstView vectors) {
+    return std::make_shared<Nystrom>(std::move(rule), archive.list<double>("reaches", vectors.rows),
+                                     archive.list<double>("attraction", vectors.rows),
+                                     archive.list<double>("stretches", vectors.cols));
+  }
+
+ private:
+  Weights rule_;
+  std::vector<double> reaches_;
+  std::vector<double> attraction_;
+  std::vector<double> stretches_;
+};
+
+}  // namespace detail
+
+/// The rule's weights on the piece's edges, or the input's own if it is a matrix of affinities.
+template <WeightRule Weights>
+Affinities<Weights> affinities_of(const Piece& piece, const Weights& weights) {
+  piece.job.stage("graph");
+  const auto weighed = [&](const auto& rule) { return weigh(piece.neighbors, piece.neighbors, rule, piece.job); };
+  Affinities<Weights> kernel{{}, std::vector<double>(piece.size(), 1), reaches_of(piece.neighbors), weights};
+  if (piece.samples.kind() == InputKind::affinities) {
+    bool is_default = false;
+    if constexpr (std::is_same_v<Weights, HeatKernel>) is_default = !weights.width;
+    if (!is_default) {
+      refuse("the input gives the affinities, so a kernel's width or weight rule has no meaning; leave it out");
+    }
+    kernel.edges = weighed(GivenAffinity{});
+    for (Index i = 0; i < piece.size(); ++i) kernel.diagonal[i] = piece.samples.space().self_affinity(piece.rows[i]);
+  } else {
+    kernel.edges = weighed(weights);
+  }
+  if (least_of(row_sums(kernel.edges)) < std::numeric_limits<double>::min()) detail::refuse_vanishing_weights();
+  return kernel;
+}
+
+/// The slowest modes of the random walk on the kernel: the smallest pairs of L v = lambda D v after the constant, with
+/// v' D v = 1, where D holds `degrees`. New samples follow Nystrom's formula; their edge to vertex j is weighted by the
+/// kernel's rule times attraction[j].
+template <WeightRule Weights>
+PieceEmbedding walk_modes(const Piece& piece, Affinities<Weights> kernel, std::vector<double> degrees,
+                          std::vector<double> attraction) {
+  SparsePencil pencil{laplacian(kernel.edges, piece.job), std::move(degrees)};
+  kernel.edges = {};
+  piece.job.stage("solve");
+  Eigenpairs pairs = solve(std::move(pencil), {piece.dimensions}, piece.job);
+  if (pairs.values.front() < 1e-13) {
+    if (piece.samples.kind() != InputKind::affinities) detail::refuse_vanishing_weights();
+    piece.job.note("the affinities barely join some parts of the graph, so the first axes only tell those parts apart");
+  }
+  // Undoing a step that nearly wipes a mode out would blow it up, so such a mode is only interpolated.
+  std::vector<double> stretches;
+  for (const double value : pairs.values) stretches.push_back(std::abs(1 - value) > 0.2 ? 1 / (1 - value) : 1);
+  return {std::move(pairs.vectors), pairs.values, std::vector<double>(pairs.values.size(), 1),
+          std::make_shared<detail::Nystrom<Weights>>(std::move(kernel.rule), std::move(kernel.reaches),
+                                                     std::move(attraction), std::move(stretches)),
+          std::move(pairs.diagnostics)};
+}
+
+}  // namespace eigenweave

@@ -1,0 +1,132 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <eigenweave/linear/projection.hpp>
+#include <eigenweave/manifold/alignment.hpp>
+#include <eigenweave/manifold/graph_mapping.hpp>
+#include <eigenweave/manifold/path_extensions.hpp>
+#include <eigenweave/manifold/walk.hpp>
+#include <eigenweave/scaling/kernel_mapping.hpp>
+#include <eigenweave/views/view_map.hpp>
+
+// Fitted models to archives and back, for every version of the format.
+
+namespace eigenweave {
+
+namespace detail {
+
+inline std::string view_entry(Index view) {
+  return view == 0 ? "query" : view == 1 ? "reference" : text("view ", view + 1);
+}
+
+inline PieceEmbedding restore_piece(const Archive& archive, Index axes, const OwnRules& own) {
+  const ConstView vectors = archive.matrix<double>("vectors").view;
+  Archive::expect(vectors.rows > 0 && vectors.cols <= axes, "vectors");
+  PieceEmbedding piece{Array<double>(vectors), archive.list<double>("eigenvalues", vectors.cols),
+                       archive.list<double>("scales", vectors.cols)};
+  if (vectors.cols == 0) return piece;
+  const std::string& kind = archive.text("extension");
+  if (kind == "reconstruction") {
+    piece.extension = std::make_shared<Reconstruction>(archive.number("ridge"));
+  } else if (kind == "paths") {
+    piece.extension =
+        archive.has("table") ? LandmarkPaths::restore(archive, vectors) : AllPaths::restore(archive, vectors);
+  } else {
+    Archive::expect(kind == "nystrom", "extension");
+    piece.extension = with_saved_weights(archive, own, [&]<class Weights>(const Weights& rule) {
+      return Nystrom<Weights>::restore(rule, archive, vectors);
+    });
+  }
+  return piece;
+}
+
+inline Atlas restore_atlas(const Archive& archive, Index rows, Index axes, const OwnRules& own) {
+  const Index count = archive.count("piece_count", rows);
+  Archive::expect(count > 0, "piece_count");
+  const auto pieces = std::make_shared<std::vector<PieceEmbedding>>();
+  for (Index i = 0; i < count; ++i) pieces->push_back(restore_piece(archive.part(text("pieces/", i)), axes, own));
+  Addresses addresses{archive.vertices("distinct_of_row", rows), archive.vertices("piece_of_distinct", count, rows),
+                      archive.vertices("vertex_of_distinct", rows, rows)};
+  bool inside = true;
+  for (Index row = 0; row < rows; ++row) {
+    inside = inside && addresses.vertex_of_distinct[row] < (*pieces)[addresses.piece_of_distinct[row]].vectors.rows();
+  }
+  Archive::expect(inside, "vertex_of_distinct");
+
+  Atlas atlas{std::make_shared<Addresses>(std::move(addresses)), pieces, archive.count("keeps_units", 1) == 1, {}};
+  if (archive.has("layout/factors")) {
+    atlas.layout = {Array<double>(archive.matrix<double>("layout/factors", count, axes).view),
+                    Array<double>(archive.matrix<double>("layout/offsets", count, axes).view)};
+  } else {  // Version 1 left the layout to be made again.
+    const Job job;
+    atlas.layout = lay_out(*pieces, axes, atlas.keeps_units, job);
+    const std::vector<double> signs = column_signs(atlas.embedding(job));
+    scale_columns(atlas.layout.factors, signs);
+    scale_columns(atlas.layout.offsets, signs);
+  }
+  return atlas;
+}
+
+inline std::shared_ptr<Mapping> restore_mapping(const Archive& archive, Index axes, const OwnRules& own) {
+  const std::string& kind = archive.text("kind");
+  if (kind == "projection") return Projection::restore(archive);
+  if (kind == "kernel") {
+    return archive.text("kernel") == "gaussian" ? KernelMapping<GaussianKernel>::restore(archive, axes)
+                                                : KernelMapping<InnerProductKernel>::restore(archive, axes);
+  }
+  Archive::expect(kind == "graph", "kind");
+  const Samples training = Samples::restore(archive.part("training"));
+  return with_saved_edges(archive, own, [&]<class Edges>(const Edges& edges) -> std::shared_ptr<Mapping> {
+    return std::make_shared<GraphMapping<Edges>>(training, edges, restore_atlas(archive, training.rows(), axes, own));
+  });
+}
+
+}  // namespace detail
+
+/// Refuses a model that holds a user's metric.
+inline Archive to_archive(const Fitted& fitted) {
+  Archive archive;
+  put_report(archive, fitted.report);
+  if (fitted.mappings.size() == 1) {
+    fitted.mappings.front()->save(archive);
+    archive.put_data("embedding", fitted.embedding);
+    return archive;
+  }
+  archive.put("kind", "cross-view");
+  for (Index view = 0; view < std::ssize(fitted.mappings); ++view) {
+    Archive part;
+    fitted.mappings[view]->save(part);
+    archive.put_part(detail::view_entry(view), part);
+  }
+  return archive;
+}
+
+inline bool holds_cross_view_model(const Archive& archive) { return archive.text("kind") == "cross-view"; }
+
+/// Throws InvalidInput if the archive is damaged or holds a cross-view model.
+inline Fitted restore(const Archive& archive, const OwnRules& own = {}) {
+  if (holds_cross_view_model(archive))
+    refuse("the model is of the kind 'cross-view', which is not a single-view model");
+  const Data embedding = archive.data("embedding");
+  Archive::expect(embedding.sparse() == nullptr && embedding.rows() > 0 && embedding.cols() > 0, "embedding");
+  const std::shared_ptr<Mapping> mapping = detail::restore_mapping(archive, embedding.cols(), own);
+  Archive::expect(mapping->axes() == embedding.cols(), "embedding");
+  return {embedding, {mapping}, report_from(archive)};
+}
+
+/// Throws InvalidInput if the archive is damaged or holds a single-view model.
+inline Fitted restore_cross_view(const Archive& archive) {
+  if (!holds_cross_view_model(archive)) refuse("the model is of one view; a cross-view model is needed");
+  Fitted fitted{{}, {}, report_from(archive)};
+  for (Index view = 0; view < 2 || archive.has(detail::view_entry(view) + "/linear/matrix"); ++view) {
+    fitted.mappings.push_back(ViewMap::restore(archive.part(detail::view_entry(view))));
+    Archive::expect(fitted.mappings.back()->axes() == fitted.mappings.front()->axes(), detail::view_entry(view));
+  }
+  return fitted;
+}
+
+}  // namespace eigenweave

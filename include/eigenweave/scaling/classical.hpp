@@ -1,0 +1,85 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+#include <vector>
+
+#include <eigenweave/algebra/upper_strips.hpp>
+#include <eigenweave/scaling/kernels.hpp>
+#include <eigenweave/solve/dense_problems.hpp>
+
+// Classical scaling of a kernel of distances, which MDS, kernel PCA and Isomap share.
+
+namespace eigenweave {
+
+/// Takes a sample's distances to the anchors, which are all rows or the landmarks, to its coordinates.
+template <DistanceKernel Kernel>
+struct Triangulation {
+  Kernel kernel = {};
+  Array<double> weights = {};  ///< One row an anchor.
+  Array<double> origin = {};   ///< One row.
+
+  /// Overwrites the distances.
+  void locate(View<double> distances, View<double> coordinates, const Job& job) const {
+    kernel.apply(distances);
+    copy(repeated(origin.row(0), coordinates.rows), coordinates);
+    multiply_add(1.0, distances, weights, coordinates, job);
+  }
+
+  void save(Archive& archive) const {
+    kernel.save(archive);
+    archive.put("weights", share(weights));
+    archive.put_list("origin", origin.row(0));
+  }
+
+  static Triangulation restore(const Archive& archive, Index anchors, Index axes) {
+    const ConstView weights = archive.matrix<double>("weights", anchors, axes).view;
+    return {Kernel{archive.number("unit")}, Array<double>(weights),
+            Array<double>(archive.matrix<double>("origin", weights.cols, 1).view.transposed())};
+  }
+};
+
+template <DistanceKernel Kernel>
+struct Scaled {
+  Eigenpairs pairs;  ///< The vectors are the coordinates. An axis with no positive eigenvalue is zero.
+  Triangulation<Kernel> triangulation;
+  std::vector<double> variance_shares = {};  ///< Known only if every pair was seen.
+};
+
+/// The largest pairs of H K H, where H centres and `read` gives K, as axes u * sqrt(lambda). A new sample gets its
+/// centred kernel row times u / sqrt(lambda). Eigenvalues up to `noise` times the largest count as zero.
+template <DistanceKernel Kernel>
+Scaled<Kernel> scale_exactly(Index size, const Kernel& kernel, TileReader read, Index dimensions, Job& job,
+                             double noise = 1e-12) {
+  job.stage("solve");
+  const auto rows = static_cast<double>(size);
+  const auto centered = [&](ConstView in, View<double> out) {
+    copy(multiply_symmetric(read, in, job).view(), out);
+    center_columns(out);
+  };
+  Eigenpairs pairs = solve(Operator{size, centered, true, Array<double>(size, 1, 1 / std::sqrt(rows))},
+                           {dimensions, End::largest}, job);
+  const Array<double> row_means = multiply_symmetric(read, Array<double>(size, 1, 1 / rows), job);
+  const double trace = Kernel::at_zero * rows - sum_of(row_means.values());
+
+  std::vector<double> roots;
+  std::vector<double> inverse_roots;
+  std::vector<double> shares;
+  const double floor = std::max(0.0, noise * pairs.values.front());
+  for (double& value : pairs.values) {
+    const bool exists = value > floor;
+    roots.push_back(exists ? kernel.length() * std::sqrt(value) : 0);
+    inverse_roots.push_back(exists ? kernel.length() / std::sqrt(value) : 0);
+    shares.push_back(exists ? value / trace : 0);
+    value = roots.back() * roots.back();
+  }
+  Triangulation<Kernel> triangulation{kernel, pairs.vectors};
+  scale_columns(triangulation.weights, inverse_roots);
+  triangulation.origin = product(row_means.view().transposed(), triangulation.weights, job);
+  scale(triangulation.origin, -1);
+  scale_columns(pairs.vectors, roots);
+  return {std::move(pairs), std::move(triangulation), std::move(shares)};
+}
+
+}  // namespace eigenweave

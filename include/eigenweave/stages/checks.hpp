@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cmath>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <eigenweave/algebra/elementwise.hpp>
+#include <eigenweave/input/columns.hpp>
+#include <eigenweave/input/input.hpp>
+
+// The refusals and notes that the families share.
+
+namespace eigenweave::detail {
+
+inline void check_dimensions(Index dimensions, Index rows, Index most) {
+  if (rows < 2) refuse("the input has one row; an embedding needs at least two");
+  if (dimensions < 1 || dimensions > most) {
+    refuse("dimensions is ", dimensions, "; with ", rows, " rows it must be from 1 to ", most);
+  }
+}
+
+[[noreturn]] inline void refuse_equal_rows(Index rows) {
+  refuse("all ", rows, " rows are equal; an embedding needs at least two distinct rows");
+}
+
+inline void note_unused_labels(const Input& input, Job& job) {
+  if (!input.labels.empty()) job.note(text(job.method(), " is unsupervised, and does not use the labels"));
+}
+
+inline void note_dominant_columns(const Input& input, const ColumnMoments& moments, Job& job) {
+  std::string names;
+  for (const Index column : dominant_columns(moments)) {
+    names += (names.empty() ? "" : ", ") + input.describe_column(column);
+  }
+  if (names.empty()) return;
+  job.note("nearly every distance is decided by " + names + "; if the columns are in unlike units, set standardize");
+}
+
+/// Notes the first axis on which a few rows hold nearly all the variance, and what they may be.
+inline void note_concentration(ConstView vectors, std::string_view suspicion, Job& job) {
+  const std::vector<double> rows = effective_rows(vectors);
+  for (Index axis = 0; axis < vectors.cols; ++axis) {
+    if (rows[axis] == 0 || rows[axis] > 0.02 * static_cast<double>(vectors.rows)) continue;
+    job.note(text("axis ", axis + 1, " mostly sets about ", std::lround(rows[axis]),
+                  " rows apart from the rest; they may be ", suspicion));
+    return;
+  }
+}
+
+}  // namespace eigenweave::detail

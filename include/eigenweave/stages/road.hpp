@@ -1,0 +1,95 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <eigenweave/algebra/elementwise.hpp>
+#include <eigenweave/stages/mapping.hpp>
+
+// The one road from samples to a model:
+//
+//     prepare -> solve (neighbours -> graphs or forms -> problem -> eigenpairs) -> place -> finish
+//
+// Each stage takes values and returns one. The job's report is only ever written to.
+
+namespace eigenweave {
+
+/// What a family's last stage returns.
+struct Placement {
+  /// One column an axis: the training rows' coordinates or, of several views, their stacked directions.
+  Array<double> axes;
+  std::vector<std::shared_ptr<Mapping>> mappings;  ///< One for each view.
+  std::vector<double> eigenvalues = {};
+  SolverReport diagnostics = {};
+};
+
+/// A family of methods specialises this with its own three stages, as static functions:
+///
+///     prepare(method, views, job)          checks the input, and brings it to the form that the family works on
+///     solve(method, prepared, job)         has the method state its problem, and solves it
+///     place(method, prepared, solved, job) gives the Placement
+template <class Method>
+struct Stages;
+
+namespace detail {
+
+/// Makes each axis's entry of largest magnitude positive. Returns how many axes come before any that are zero.
+inline Index sign_axes(Placement& placed) {
+  std::vector<double> signs = column_extremes(placed.axes);
+  Index filled = std::ssize(signs);
+  while (filled > 0 && signs[filled - 1] == 0) --filled;
+  for (double& sign : signs) sign = sign < 0 ? -1 : 1;
+  scale_columns(placed.axes, signs);
+  for (const auto& mapping : placed.mappings) mapping->scale_axes(signs);
+  return filled;
+}
+
+inline Fitted finish(Placement placed, Job& job) {
+  const Index axes = placed.axes.cols();
+  if (const Index filled = sign_axes(placed); filled < axes) {
+    job.note(text("the data has rank enough for only ", filled, " of the ", axes, " axes; the others are zero"));
+  } else if (placed.diagnostics.eigengap.value_or(1) < 1e-6) {
+    job.note(text("eigenvalue ", filled,
+                  " is repeated beyond the last axis, so that axis is one of many that are equally good; ask for more "
+                  "dimensions to keep them all"));
+  }
+  Report report = job.finish();
+  report.eigenvalues = std::move(placed.eigenvalues);
+  report.eigenvalues.resize(axes, 0);
+  report.solver = std::move(placed.diagnostics);
+  return {placed.mappings.size() == 1 ? Data(std::move(placed.axes)) : Data(),
+          {placed.mappings.begin(), placed.mappings.end()},
+          std::move(report)};
+}
+
+template <class Method>
+Fitted follow_road(const Method& method, std::span<const Input> views, Job& job) {
+  if constexpr (requires { method.equivalent(views, job); }) {
+    if (const auto other = method.equivalent(views, job)) return follow_road(*other, views, job);
+  }
+  if constexpr (requires { sizeof(Stages<Method>); }) {
+    auto prepared = Stages<Method>::prepare(method, views, job);
+    auto solved = Stages<Method>::solve(method, prepared, job);
+    job.stage("model");
+    return finish(Stages<Method>::place(method, prepared, std::move(solved), job), job);
+  } else {
+    refuse(job.method(), " is of no family, and names no equivalent for this input");
+  }
+}
+
+}  // namespace detail
+
+/// `fit` without Eigen, for a method of any family. A method may have a member `equivalent(views, job)`, which gives an
+/// optional other method that does its job on this input.
+template <class Method>
+Fitted fit_views(const Method& method, std::span<const Input> views, const Context& context = {}) {
+  Job job(context);
+  job.report().method = method.name;
+  job.stage("input");
+  for (const Input& view : views) check_shape(view);
+  return detail::follow_road(method, views, job);
+}
+
+}  // namespace eigenweave

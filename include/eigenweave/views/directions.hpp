@@ -1,0 +1,84 @@
+#pragma once
+
+#include <algorithm>
+
+#include <eigenweave/views/two_views.hpp>
+
+// The problems that a cross-view method can state.
+
+namespace eigenweave {
+
+/// Candidate axes of the common space, best first. Each vector stacks one direction for each view.
+using Directions = Eigenpairs;
+
+/// The general problem: minimise w' intrinsic w subject to w' penalty w = 1.
+struct Contrast {
+  JointForm intrinsic;  ///< Of the pairs to pull together.
+  JointForm penalty;    ///< Of the pairs to keep apart, or a scale constraint.
+  /// Added to both forms, as a share of each view's mean diagonal. Ridging the penalty alone would favour noise.
+  double ridge = default_ridge;
+  bool indefinite = false;  ///< Whether `intrinsic` has a negative part. It is then not ridged.
+  Index most = every_axis;  ///< Of candidates. There are never more than the narrowest view has columns.
+};
+
+/// The values are the smallest eigenvalues, ascending.
+inline Directions minimize(const Views& views, const Contrast& contrast) {
+  views.job().stage("eigenproblem");
+  const Form plain = contrast.intrinsic.stacked();
+  if (!contrast.indefinite && !(plain.mean_diagonal() > 0)) {
+    refuse("the intrinsic graph has no edges; raise neighbors, or check the labels");
+  }
+  const Form penalty = contrast.penalty.ridged(contrast.ridge).stacked();
+  Form intrinsic = contrast.indefinite ? plain : contrast.intrinsic.ridged(contrast.ridge).stacked();
+  if (views.coupling() > 0) {
+    // The diagonal of an indefinite form may cancel, and so says nothing of its size.
+    const double weight = views.coupling() * (contrast.indefinite ? penalty : plain).mean_diagonal();
+    intrinsic = weight * views.differences().stacked() + intrinsic;
+  }
+  return solve(DensePencil{intrinsic.matrix, penalty.matrix}, {std::min(contrast.most, views.fewest_cols())},
+               views.job());
+}
+
+/// Maximises the form's cross terms against its own terms, ridged. This is `minimize` against those own terms, and for
+/// two views costs a fraction of it. The values are the maxima, descending.
+inline Directions correlate(const Views& views, const JointForm& form, double ridge) {
+  views.job().stage("eigenproblem");
+  const JointForm ridged = form.ridged(ridge);
+  Directions found = detail::largest_cross_terms(ridged, false, every_axis, views.job());
+  if (views.coupling() == 0 || found.values.empty()) return found;
+
+  // Dividing the cross terms by their largest value puts the objective on the scale of the constraint, against which
+  // the coupling is measured.
+  const double unit = std::max(1.0, found.values.front());
+  found = minimize(views, {(1 / unit * ridged).with_own_terms_of(ridged), ridged.without_cross_terms(), 0});
+  for (double& value : found.values) value = unit * (1 - value);
+  return found;
+}
+
+/// The same against the directions' norms. It may stop after those `wanted` and the next, which shows the gap.
+inline Directions covary(const Views& views, const JointForm& form, Index wanted = every_axis) {
+  if (views.coupling() > 0) return correlate(views, form.with_own_terms_of(views.norms()), 0);
+  views.job().stage("eigenproblem");
+  return detail::largest_cross_terms(form, true, std::min(wanted, every_axis) + 1, views.job());
+}
+
+/// One map for all views, from a problem on `views.pooled()`.
+inline Directions for_all_views(const Views& views, const Quotient& quotient) {
+  Directions found = solve_quotient(views.pooled(), quotient, every_axis);
+  const Array<double> one = found.vectors;
+  for (Index i = 1; i < views.count(); ++i) found.vectors = stack_rows(found.vectors, one);
+  return found;
+}
+
+/// Minimises w' normal w - 2 w' t for each column t of the stacked targets. The solutions are rotated so that the
+/// leading ones explain the most, which the values measure.
+inline Directions regress(const Views& views, const JointForm& normal, ConstView targets) {
+  views.job().stage("eigenproblem");
+  Directions found = solve(CrossProduct{targets, normal.stacked().matrix}, {every_axis, End::largest}, views.job());
+  found.vectors = Array<double>(found.vectors.view().middle_rows(0, targets.rows));
+  scale_columns(found.vectors, found.values);
+  found.values = powers(found.values, 2);
+  return found;
+}
+
+}  // namespace eigenweave

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <concepts>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <eigenweave/views/directions.hpp>
+
+namespace eigenweave {
+
+/// Options that every cross-view method takes.
+struct ViewOptions {
+  /// Whether row i shows the same thing in every view. By default it does if the row counts agree, and the labels too.
+  std::optional<bool> paired = {};
+  /// Replaces each view by Gaussian kernel features, for views whose relation is not linear.
+  bool kernel = false;
+  std::optional<Index> landmarks = {};  ///< Of the kernel; 1,500 by default.
+  /// For views with the same columns: pulls their maps together. Try 1.
+  std::optional<double> coupling = {};
+};
+
+enum class Needs { nothing, pairs, labels, pairs_or_labels };
+
+enum class Basis {
+  own,     ///< Each view has its own principal axes. Candidates on which the views disagree are dropped.
+  shared,  ///< One set of axes, and each view its own mean. The directions are taken as they come.
+  pooled,  ///< The same with one mean.
+};
+
+/// What a cross-view method needs of its input.
+struct CrossViewTraits {
+  Needs needs = Needs::labels;
+  Basis basis = Basis::own;
+  double energy = default_energy;  ///< The default, which is 0.999 for kernel features.
+  /// The default of `standardize` when every component is kept. Without it, unlike units decide as usual.
+  std::optional<bool> standardize_at_full_energy = {};
+  /// Whether any orthonormal axes serve when every component is kept, even along which nothing varies.
+  bool takes_any_axes = false;
+};
+
+/// `directions` states its forms and hands them to a function of directions.hpp. It takes `Views`, or `TwoViews` if the
+/// method is for two only. The members `traits`, `dimensions`, `energy`, `scaling`, `standardize` and `views` are read
+/// if the method has them.
+template <class Method>
+concept CrossViewMethod = std::copy_constructible<Method> && requires(const Method& method, const TwoViews& data) {
+  { method.name } -> std::convertible_to<std::string_view>;
+  { method.directions(data) } -> std::same_as<Directions>;
+};
+
+/// A cross-view method with every member that is read, so that a list can hold several kinds.
+struct CrossViewProblem {
+  std::string name = {};
+  CrossViewTraits traits = {};
+  std::optional<Index> dimensions = {};
+  std::optional<double> energy = {};
+  Scaling scaling = Scaling::correlation;
+  std::optional<bool> standardize = {};
+  ViewOptions views = {};
+  std::function<Directions(const Views&)> directions = {};
+
+  double resolved_energy() const { return energy.value_or(views.kernel ? 0.999 : traits.energy); }
+  bool shares_axes() const { return traits.basis != Basis::own || views.coupling.value_or(0) > 0; }
+};
+
+template <CrossViewMethod Method>
+CrossViewProblem problem_of(const Method& method) {
+  CrossViewProblem problem{.name = std::string(method.name)};
+  problem.directions = [method](const Views& data) {
+    if constexpr (requires { method.directions(data); }) {
+      return method.directions(data);
+    } else {
+      return method.directions(TwoViews(data));
+    }
+  };
+  if constexpr (requires { method.traits; }) problem.traits = method.traits;
+  if constexpr (requires { method.dimensions; }) problem.dimensions = method.dimensions;
+  if constexpr (requires { method.energy; }) problem.energy = method.energy;
+  if constexpr (requires { method.scaling; }) problem.scaling = method.scaling;
+  if constexpr (requires { method.standardize; }) problem.standardize = method.standardize;
+  if constexpr (requires { method.views; }) problem.views = method.views;
+  return problem;
+}
+
+}  // namespace eigenweave

@@ -1,0 +1,13 @@
+#include "catalog/configure.hpp"
+
+namespace eigenweave::catalog {
+
+std::vector<NamedMethod> cross_view_methods() {
+  return {
+      named<Auto>(),  named<Pls>(),        named<Cvpca>("cvpca"), named<Cca>(),        named<Cvlda>(),
+      named<Cvlpp>(), named<Cdfe>(),       named<Cloda>(),        named<Dcca>(),       named<Csr>(),
+      named<Clpm>(),  named<StackedPca>(), named<StackedLda>(),   named<StackedLpp>(), named<Sda>(),
+  };
+}
+
+}  // namespace eigenweave::catalog

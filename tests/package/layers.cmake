@@ -1,0 +1,38 @@
+# Fails unless includes run one way: each folder of include/eigenweave and src includes only itself and those before
+# it, and only its own private headers. The engines may also use the kernels and the system.
+cmake_minimum_required(VERSION 3.21)
+
+set(layers core system kernels algebra input solve neighbors graph evaluate stages linear scaling manifold views model
+           methods eigenweave.hpp io catalog cli)
+# The kernels are written on the plain matrices that the algebra declares, and the job runs on the system.
+set(also_for_kernels algebra)
+set(also_for_core system)
+set(private_for_all system kernels)
+set(private_for_catalog io)
+set(private_for_cli io catalog)
+
+file(GLOB_RECURSE files RELATIVE ${SOURCE} ${SOURCE}/include/*.hpp ${SOURCE}/src/*.hpp ${SOURCE}/src/*.cpp)
+if(NOT files)
+  message(FATAL_ERROR "${SOURCE} has no sources")
+endif()
+foreach(file ${files})
+  string(REGEX REPLACE "^(include/eigenweave|src)/([^/]+).*" "\\2" own ${file})
+  list(FIND layers ${own} rank)
+  if(rank EQUAL -1)
+    string(APPEND faults "${file} is in no layer\n")
+  endif()
+  file(STRINGS ${SOURCE}/${file} includes REGEX "^#include (<eigenweave/|\")")
+  foreach(line ${includes})
+    string(REGEX REPLACE "^#include (<eigenweave/|\")([^/>]+).*" "\\2" other "${line}")
+    list(FIND layers ${other} other_rank)
+    set(friends ${own} ${private_for_all} ${private_for_${own}})
+    if(other_rank GREATER rank AND NOT other IN_LIST also_for_${own})
+      string(APPEND faults "${file} includes a later layer: ${line}\n")
+    elseif(line MATCHES "^#include \"" AND (file MATCHES "^include" OR NOT other IN_LIST friends))
+      string(APPEND faults "${file} includes a private header: ${line}\n")
+    endif()
+  endforeach()
+endforeach()
+if(faults)
+  message(FATAL_ERROR "${faults}")
+endif()
