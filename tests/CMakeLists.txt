@@ -47,7 +47,9 @@ endforeach()
 add_subdirectory(package)
 
 if(EIGENWEAVE_IO)
-  eigenweave_test_folder(io eigenweave::io PkgConfig::eigenweave_compression JPEG::JPEG nlohmann_json::nlohmann_json)
+  pkg_check_modules(eigenweave_hdf5 REQUIRED IMPORTED_TARGET hdf5)
+  eigenweave_test_folder(io eigenweave::io PkgConfig::eigenweave_compression PkgConfig::eigenweave_images JPEG::JPEG
+                         nlohmann_json::nlohmann_json PkgConfig::eigenweave_hdf5)
   eigenweave_test_folder(cli eigenweave::io nlohmann_json::nlohmann_json)
   target_compile_definitions(test_cli PRIVATE EIGENWEAVE_PROGRAM="$<TARGET_FILE:eigenweave_program>")
   add_dependencies(test_cli eigenweave_program)

@@ -13,7 +13,7 @@ namespace eigenweave::cli {
 namespace {
 
 constexpr const char* any_input =
-    "A table, .npy, .npz, .mtx, .mat or IDX file, a folder of images, or - for standard input";
+    "A table, .npy, .npz, .mtx, .mat, .h5ad or other file, a folder, or - for standard input";
 constexpr const char* any_output =
     "Where the result goes: .csv, .tsv, .npy, .npz, .mtx or .mat (default: CSV on standard output)";
 constexpr const char* any_report = "Save what was chosen, repaired and measured, as JSON";
@@ -96,7 +96,7 @@ Command transform_command(Arguments& to) {
   return {"transform",
           "Place new samples with a saved model",
           R"(Examples:
-  eigenweave transform photos.model new_photos/ --grey --resize 32x32 -o axes.csv
+  eigenweave transform photos.model new_photos/ -o axes.csv
   eigenweave transform faces.model sketches.npy --view query -o common.npy)",
           {{"Results",
             {path_option("MODEL", "Saved by embed or cross-view", to.saved_model),
@@ -105,6 +105,7 @@ Command transform_command(Arguments& to) {
              text_option("--view", "query|reference", "Which view of a cross-view model the samples are", to.view),
              matrix_option("--distances", "Save how far each sample lies from the training data", to.distances)}},
            picture_options(to),
+           {"Input", {precomputed_option(to)}},
            reading_options({&to.first}),
            running_options(to)}};
 }
@@ -115,7 +116,7 @@ Command match_command(Arguments& to) {
       "Find each query's best matches in the other view",
       R"(Examples:
   eigenweave match faces.model sketches.npy photos.npy --count 3 -o matches.csv
-  eigenweave match faces.model sketches/ photos/ --grey --resize 32x32 --report rates.json --plot curves.svg)",
+  eigenweave match faces.model sketches/ photos/ --report rates.json --plot curves.svg)",
       {{"Results",
         {path_option("MODEL", "Saved by cross-view", to.saved_model), path_option("QUERY", any_input, to.first.file),
          path_option("REFERENCE", "The gallery to search", to.second.file),
@@ -149,12 +150,13 @@ Command score_command(Arguments& to) {
 
 Command convert_command(Arguments& to) {
   return {"convert",
-          "Rewrite any input as CSV, .npy or .mat, to see how it is read",
+          "Rewrite any input in another format, to see how it is read",
           R"(Examples:
   eigenweave convert face.mat --variable Y -o faces.npy
   eigenweave convert survey.csv --drop-incomplete --verbose | head)",
           {{"Results",
             {path_option("INPUT", any_input, to.first.file), matrix_option("-o,--output", any_output, to.output)}},
+           {"Input", {precomputed_option(to)}},
            reading_options({&to.first}),
            running_options(to)}};
 }
@@ -169,6 +171,9 @@ std::optional<Arguments> parse_command_line(int count, char** words) {
                             count, words);
   if (!chosen) return {};
   if (arguments.quiet && arguments.verbose) refuse("--quiet and --verbose exclude each other");
+  if (arguments.metric && arguments.first.reading.precomputed != InputKind::features) {
+    refuse("--metric does not apply to --precomputed input");
+  }
   arguments.command = actions.at(*chosen);
   return arguments;
 }

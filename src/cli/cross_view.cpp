@@ -5,6 +5,7 @@
 
 #include "catalog/methods.hpp"
 #include "cli/commands.hpp"
+#include "cli/model_input.hpp"
 #include "cli/samples.hpp"
 
 namespace eigenweave::cli {
@@ -13,9 +14,10 @@ void cross_view(const Arguments& arguments) {
   const catalog::Fit fit =
       catalog::choose_method(catalog::cross_view_methods(), arguments.method, arguments.method_options);
   Workspace workspace(arguments);
-  const Views views = read_views(arguments, workspace);
+  Views views = read_views(arguments.first, arguments.second, workspace);
   std::optional<bool> said_paired;
   catalog::MethodOptions(arguments.method_options).take_switch("--paired", said_paired);
+  drop_broken_pairs(views, said_paired, workspace);
   const Input query = views.query.input();
   const Input reference = views.reference.input();
   if (query.labels.empty() || pair_up(query, reference, said_paired)) check_rows_line_up(views.query, views.reference);
@@ -24,8 +26,8 @@ void cross_view(const Arguments& arguments) {
 
   workspace.plan(arguments.model, [&](io::OutputFile& file) {
     Archive model = to_archive(fitted);
-    remember_input(model, "query", query);
-    remember_input(model, "reference", reference);
+    remember_input(model, "query", query, views.query);
+    remember_input(model, "reference", reference, views.reference);
     io::write_archive(file, model);
   });
   workspace.plan_text(arguments.report, [&] { return io::to_json(report); });

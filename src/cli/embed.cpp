@@ -1,9 +1,11 @@
 #include <eigenweave/io/model_file.hpp>
 #include <eigenweave/io/report_json.hpp>
+#include <eigenweave/io/write.hpp>
 #include <eigenweave/model/saving.hpp>
 
 #include "catalog/methods.hpp"
 #include "cli/commands.hpp"
+#include "cli/model_input.hpp"
 #include "cli/samples.hpp"
 
 namespace eigenweave::cli {
@@ -11,8 +13,9 @@ namespace eigenweave::cli {
 void embed(const Arguments& arguments) {
   const catalog::Fit fit =
       catalog::choose_method(catalog::single_view_methods(), arguments.method, arguments.method_options);
-  if (!arguments.first.labels.empty() && !fit.uses_labels && arguments.plot.empty()) {
-    refuse("--labels does not apply to ", arguments.method, ", except to colour a --plot");
+  if (!arguments.first.labels.empty() && !fit.uses_labels && arguments.plot.empty() &&
+      !io::holds_text(or_standard_output(arguments.output))) {
+    refuse("--labels does not apply to ", arguments.method, ", except to colour a --plot or to go into a CSV");
   }
   Workspace workspace(arguments);
   const io::Dataset samples = workspace.read(arguments.first);
@@ -29,7 +32,7 @@ void embed(const Arguments& arguments) {
                       [&] { return io::to_svg(io::embedding_panels(embedding, samples, report, style)); });
   workspace.plan(arguments.model, [&](io::OutputFile& file) {
     Archive model = to_archive(fitted);
-    remember_input(model, "samples", input);
+    remember_input(model, "samples", input, samples);
     io::write_archive(file, model);
   });
   workspace.finish();

@@ -5,13 +5,18 @@
 #include <eigenweave/model/saving.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/model_input.hpp"
 #include "cli/samples.hpp"
 
 namespace eigenweave::cli {
 namespace {
 
-std::string cell_for_row(const io::Dataset& samples, Index row, char separator) {
-  return samples.row_names.empty() ? std::to_string(row + 1) : io::csv_cell(samples.row_names[row], separator);
+std::vector<std::string> cells_for_rows(const io::Dataset& samples, char separator) {
+  std::vector<std::string> cells;
+  for (const std::string& name : samples.row_names) cells.push_back(io::csv_cell(name, separator));
+  if (!cells.empty()) return cells;
+  for (const Vertex row : samples.rows_in_file()) cells.push_back(std::to_string(row + 1));
+  return cells;
 }
 
 std::string cell_for_label(const Labels& labels, Index row, char separator) {
@@ -24,11 +29,12 @@ void write_named_matches(io::OutputFile& file, const Matches& matches, const Vie
       labelled ? "query,rank,reference,score,query_label,reference_label\n" : "query,rank,reference,score\n";
   std::replace(header.begin(), header.end(), ',', separator);
   file.write(header);
+  const std::vector<std::string> queries = cells_for_rows(views.query, separator);
+  const std::vector<std::string> references = cells_for_rows(views.reference, separator);
   for (Index i = 0; i < matches.rows.rows(); ++i) {
     for (Index rank = 0; rank < matches.rows.cols(); ++rank) {
       const Vertex found = matches.rows(i, rank);
-      std::string line = cell_for_row(views.query, i, separator) + separator + std::to_string(rank + 1) + separator +
-                         cell_for_row(views.reference, found, separator) + separator +
+      std::string line = queries[i] + separator + std::to_string(rank + 1) + separator + references[found] + separator +
                          io::csv_number(matches.scores(i, rank));
       if (labelled)
         line +=
@@ -39,11 +45,14 @@ void write_named_matches(io::OutputFile& file, const Matches& matches, const Vie
 }
 
 // The same four columns, with rows numbered from 1.
-Array<double> as_numbers(const Matches& matches) {
+Array<double> as_numbers(const Matches& matches, const Views& views) {
+  const std::vector<Vertex> queries = views.query.rows_in_file();
+  const std::vector<Vertex> references = views.reference.rows_in_file();
   const Index count = matches.rows.cols();
   Array<double> numbers(matches.rows.rows() * count, 4);
   for (Index at = 0; at < numbers.rows(); ++at) {
-    const std::array<Index, 3> places = {at / count + 1, at % count + 1, matches.rows.values()[at] + 1};
+    const std::array<Index, 3> places = {queries[at / count] + 1, at % count + 1,
+                                         references[matches.rows.values()[at]] + 1};
     std::copy(places.begin(), places.end(), numbers.row(at).begin());
     numbers(at, 3) = matches.scores.values()[at];
   }
@@ -52,12 +61,12 @@ Array<double> as_numbers(const Matches& matches) {
 
 void plan_matches(const Path& path, const Matches& matches, const Views& views, Workspace& workspace) {
   const io::MatrixFormat format = io::format_for(path);
-  if (format == io::MatrixFormat::csv || format == io::MatrixFormat::tsv) {
+  if (io::holds_text(path)) {
     workspace.plan(path, [&, format](io::OutputFile& file) {
       write_named_matches(file, matches, views, format == io::MatrixFormat::csv ? ',' : '\t');
     });
   } else {
-    workspace.plan_matrix(path, {as_numbers(matches)});
+    workspace.plan_matrix(path, {as_numbers(matches, views)});
   }
 }
 
@@ -84,12 +93,14 @@ void match(const Arguments& arguments) {
   Workspace workspace(arguments);
   const Archive model = io::read_archive(arguments.saved_model);
   const Fitted fitted = restore_cross_view(model);
-  const Views views = read_views(arguments, workspace);
+  Views views = read_views(source_for_model(model, "query", arguments.first),
+                           source_for_model(model, "reference", arguments.second), workspace);
   const bool labelled = !views.query.labels.empty();
   if (!labelled && (!arguments.report.empty() || !arguments.plot.empty() || measuring.paired)) {
     refuse(
         "--report, --plot and --paired are about recognition rates, which need --query-labels and --reference-labels");
   }
+  if (labelled) drop_broken_pairs(views, measuring.paired, workspace);
   Job job(workspace.context());
   const auto project = [&](const Mapping& map, const std::string& view, const io::Dataset& samples) {
     return Input{.data = map.transform(input_for_model(model, view, samples, workspace), job),

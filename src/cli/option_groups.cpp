@@ -32,11 +32,11 @@ char separator_from(const std::string& word) {
   return word.front();
 }
 
-io::ImageShape size_from(const std::string& word) {
+io::ImageShape size_from(const std::string& flag, const std::string& word) {
   const std::size_t cross = word.find('x');
   const auto width = io::parse_count(word.substr(0, cross));
   const auto height = cross == std::string::npos ? width : io::parse_count(word.substr(cross + 1));
-  if (!width || !height) refuse("--resize is ", io::shown(word), "; give a width and a height, such as 32x48");
+  if (!width || !height) refuse(flag, " is ", io::shown(word), "; give a width and a height, such as 32x48");
   return {*height, *width};
 }
 
@@ -116,7 +116,7 @@ OptionGroup reading_options(const std::vector<Source*>& sources) {
     };
   };
   return {"Reading",
-          {{"--variable", "NAME", "The matrix to take from a MATLAB or .npz file",
+          {{"--variable", "NAME", "The matrix to take from a MATLAB, .npz or .h5ad file, such as obsm/X_pca",
             each([](auto& to, Word word) { to.variable = word; })},
            {"--transpose", "", "The samples are the file's columns", each([](auto& to, Word) { to.transpose = true; })},
            {"--separator", "CHARACTER|tab|space", "Between a table's cells (default: detected)",
@@ -132,7 +132,7 @@ OptionGroup reading_options(const std::vector<Source*>& sources) {
             each([](auto& to, Word word) { to.table.skip_lines = parsed<Index>("--skip-lines", word); })},
            {"--drop-incomplete", "", "Leave out rows with a missing or unreadable number",
             each([](auto& to, Word) { to.table.drop_incomplete = true; })},
-           {"--label-column", "COLUMN", "The heading or number of the column of labels",
+           {"--label-column", "COLUMN", "The column or variable of labels, in the input or the file of labels",
             each([](auto& to, Word word) { to.table.label_column = word; })},
            {"--ignore-columns", "A,B,...", "Headings or numbers of columns to leave out", each([](auto& to, Word word) {
               std::istringstream list(word);
@@ -140,30 +140,37 @@ OptionGroup reading_options(const std::vector<Source*>& sources) {
             })},
            {"--grey,--gray", "", "Read colour images as grey", each([](auto& to, Word) { to.images.grey = true; })},
            {"--resize", "WIDTHxHEIGHT", "Bring every image to this size",
-            each([](auto& to, Word word) { to.images.resize = size_from(word); })}}};
+            each([](auto& to, Word word) { to.images.resize = size_from("--resize", word); })},
+           {"--image-shape", "WIDTHxHEIGHT", "Each row is a flattened image of this size",
+            each([](auto& to, Word word) { to.images.shape = size_from("--image-shape", word); })}}};
+}
+
+Option precomputed_option(Arguments& arguments) {
+  const auto set = [&arguments](const std::string& word) {
+    arguments.kind = arguments.first.reading.precomputed = parsed<InputKind>(
+        "--precomputed", word,
+        {{"distances", InputKind::distances}, {"affinity", InputKind::affinities}, {"no", InputKind::features}});
+  };
+  return {"--precomputed", "distances|affinity|no", "The input is a square, a triangle or a list of pairs", set};
 }
 
 OptionGroup meaning_options(Arguments& arguments) {
-  const auto set_kind = [&arguments](const std::string& word) {
-    arguments.kind = parsed<InputKind>("--precomputed", word,
-                                       {{"distances", InputKind::distances}, {"affinity", InputKind::affinities}});
-  };
   const auto set_metric = [&arguments](const std::string& word) {
     arguments.metric = parsed<Metric>(
         "--metric", word,
         {{"euclidean", Metric::euclidean}, {"cosine", Metric::cosine}, {"manhattan", Metric::manhattan}});
   };
-  return {"Input",
-          {{"--precomputed", "distances|affinity", "The input is a square matrix or a graph, not features", set_kind},
-           {"--metric", "NAME", "euclidean (default), cosine or manhattan", set_metric}}};
+  return {
+      "Input",
+      {precomputed_option(arguments), {"--metric", "NAME", "euclidean (default), cosine or manhattan", set_metric}}};
 }
 
 OptionGroup picture_options(Arguments& arguments) {
   return {"Picture",
           {path_option("--plot", "Draw the result as SVG", arguments.plot),
-           path_option("--labels", "A label for each row, for colours and for lda and mfa", arguments.first.labels),
-           text_option("--color-by", "COLUMN|row", "Colour by a column of numbers, or by the row number",
-                       arguments.color_by)}};
+           path_option("--labels", "A label for each row, or a table of metadata", arguments.first.labels),
+           text_option("--color-by", "COLUMN|row",
+                       "Colour by a column of the input or of --labels, or by the row number", arguments.color_by)}};
 }
 
 OptionGroup running_options(Arguments& arguments) {

@@ -14,6 +14,8 @@ Option text_option(std::string names, std::string value, std::string help, std::
 /// An option that is kept as typed, for the method to take or refuse.
 Option method_option(std::string names, std::string value, std::string help, Arguments& arguments);
 
+Option precomputed_option(Arguments& arguments);
+
 Option required(Option option, bool is_required = true);
 
 /// The options of the linear methods, of one view or two.

@@ -1,6 +1,7 @@
 #include "cli/samples.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "io/strings.hpp"
@@ -8,78 +9,83 @@
 namespace eigenweave::cli {
 namespace {
 
-// Names cannot hold a zero byte.
-std::string packed(const std::vector<std::string>& names) { return io::joined(names, {"\0", 1}); }
-
-std::vector<std::string> unpacked(const std::string& names) {
-  std::vector<std::string> parts;
-  std::istringstream in(names);
-  for (std::string part; std::getline(in, part, '\0');) parts.push_back(part);
-  return parts;
-}
-
-void compare_columns(const std::vector<std::string>& trained, const std::vector<std::string>& found,
-                     Workspace& workspace) {
-  if (trained.size() != found.size() || trained == found) return;
-  const auto [expected, given] = std::mismatch(trained.begin(), trained.end(), found.begin());
-  const std::string difference = text("column ", expected - trained.begin() + 1, " is ", io::shown(*given),
-                                      ", and was ", io::shown(*expected), " when the model was fitted");
-  if (std::find(trained.begin(), trained.end(), *given) != trained.end()) {
-    refuse(difference, "; put the columns in the training order");
-  }
-  workspace.note(difference);
-}
-
-std::vector<double> column_values(const io::Dataset& samples, const std::string& key) {
-  const auto& names = samples.column_names;
-  const auto named = std::find(names.begin(), names.end(), key);
-  const Index column = named != names.end() ? named - names.begin() : io::parse_count(key).value_or(0) - 1;
-  if (column < 0 || column >= samples.data.cols()) {
-    refuse("--color-by is ", io::shown(key), "; give 'row', a column of numbers by its heading, or 1 to ",
-           samples.data.cols());
-  }
+std::vector<double> column_values(const io::Dataset& samples, Index column) {
   std::vector<double> values(samples.data.rows());
   samples.data.transposed().read_rows(column, as_column(values).transposed());
   return values;
 }
 
+// A scale if the labels are numbers, and otherwise a colour for each.
+io::ScatterStyle style_from(const Labels& labels, const std::string& title) {
+  std::vector<double> numbers;
+  for (const std::string& name : labels.names()) {
+    const auto number = name == io::no_label ? NAN : io::parse_plain_number(name);
+    if (!number) return {.labels = labels, .legend_title = title};
+    numbers.push_back(*number);
+  }
+  io::ScatterStyle style{.legend_title = title};
+  for (const Vertex label : labels.class_of_row()) style.values.push_back(numbers[label]);
+  return style;
+}
+
+// The file of labels is asked first, and then the samples' own, which may hold more than the matrix.
+Labels colour_column(const io::Dataset& samples, const Arguments& arguments) {
+  std::string refusals;
+  for (const Path& file : {arguments.first.labels, arguments.first.file}) {
+    if (file.empty() || file == "-") continue;
+    try {
+      return io::read_labels(file, arguments.color_by, samples, arguments.context);
+    } catch (const InvalidInput& error) {
+      refusals += text('\n', error.what());
+    }
+  }
+  refuse("--color-by is ", io::shown(arguments.color_by), "; give 'row', a column by its heading, or 1 to ",
+         samples.data.cols(), refusals);
+}
+
+bool have_the_same_labels(const Views& views) {
+  const Labels query = views.query.labels.numbered_with(views.reference.labels);
+  return std::ranges::equal(query.class_of_row(), views.reference.labels.numbered_with(query).class_of_row());
+}
+
 }  // namespace
 
 Input input_of(const io::Dataset& samples, const Arguments& arguments) {
-  if (arguments.kind && arguments.metric) refuse("--metric does not apply to --precomputed input");
+  if (samples.resembles && !arguments.kind) {
+    refuse(arguments.first.file.string(),
+           samples.resembles == InputKind::distances
+               ? " looks like a matrix of distances; give --precomputed distances"
+               : " looks like a list of edges; give --precomputed affinity, or distances if they are lengths",
+           ". To take its columns as features, give --precomputed no");
+  }
   Input input = samples.input();
-  input.kind = arguments.kind.value_or(InputKind::features);
   input.metric = arguments.metric.value_or(Metric::euclidean);
   return input;
 }
 
-void remember_input(Archive& model, const std::string& view, const Input& input) {
-  Archive part;
-  part.put_number("kind", static_cast<double>(input.kind));
-  part.put_number("metric", static_cast<double>(input.metric));
-  part.put("columns", packed(input.column_names));
-  model.put_part("input/" + view, part);
-}
-
-Input input_for_model(const Archive& model, const std::string& view, const io::Dataset& samples, Workspace& workspace) {
-  Input input = samples.input();
-  const Archive part = model.part("input/" + view);
-  if (part.entries().empty()) return input;  // A model saved from C++.
-  input.kind = static_cast<InputKind>(part.count("kind", static_cast<Index>(InputKind::affinities)));
-  input.metric = static_cast<Metric>(part.count("metric", static_cast<Index>(Metric::manhattan)));
-  compare_columns(unpacked(part.text("columns")), samples.column_names, workspace);
-  return input;
-}
-
-Views read_views(const Arguments& arguments, Workspace& workspace) {
-  Views views{workspace.read(arguments.first), workspace.read(arguments.second)};
+Views read_views(const Source& query, const Source& reference, Workspace& workspace) {
+  Views views{workspace.read(query), workspace.read(reference)};
   if (views.query.labels.empty() == views.reference.labels.empty()) return views;
-  if (!arguments.first.labels.empty() || !arguments.second.labels.empty()) {
+  if (!query.labels.empty() || !reference.labels.empty()) {
     refuse("only one view has labels; give both --query-labels and --reference-labels");
   }
   workspace.note("only one view has labels, so they are not used");
   views.query.labels = views.reference.labels = {};
   return views;
+}
+
+void drop_broken_pairs(Views& views, std::optional<bool> said_paired, Workspace& workspace) {
+  const auto all_rows_of = [](const io::Dataset& view) { return view.data.rows() + std::ssize(view.dropped_rows); };
+  if (said_paired == false || views.query.dropped_rows == views.reference.dropped_rows) return;
+  if (all_rows_of(views.query) != all_rows_of(views.reference)) return;
+  const Job job(workspace.context());
+  Views whole = views;
+  whole.query.drop(views.reference.dropped_rows, job);
+  whole.reference.drop(views.query.dropped_rows, job);
+  if (!said_paired && !have_the_same_labels(whole)) return;
+  views = std::move(whole);
+  workspace.note(text("dropped ", io::counted(std::ssize(views.query.dropped_rows), "pair"),
+                      " with a row that is incomplete in either view"));
 }
 
 void check_rows_line_up(const io::Dataset& first, const io::Dataset& second) {
@@ -99,13 +105,16 @@ void check_rows_line_up(const io::Dataset& first, const io::Dataset& second) {
 io::ScatterStyle style_for(const io::Dataset& samples, const Arguments& arguments) {
   if (arguments.color_by.empty()) return {.legend_title = arguments.first.reading.table.label_column};
   if (arguments.plot.empty()) refuse("--color-by needs --plot");
-  io::ScatterStyle style{.legend_title = arguments.color_by};
-  if (arguments.color_by == "row") {
-    for (Index row = 1; row <= samples.data.rows(); ++row) style.values.push_back(static_cast<double>(row));
-  } else {
-    style.values = column_values(samples, arguments.color_by);
+  const std::string& key = arguments.color_by;
+  if (key == "row") {
+    const std::vector<Vertex> rows = samples.rows_in_file();
+    io::ScatterStyle style{.legend_title = key};
+    for (const Vertex row : rows) style.values.push_back(row + 1);
+    return style;
   }
-  return style;
+  if (const auto column = column_called(samples, key))
+    return {.values = column_values(samples, *column), .legend_title = key};
+  return style_from(colour_column(samples, arguments), key);
 }
 
 }  // namespace eigenweave::cli

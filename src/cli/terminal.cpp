@@ -23,6 +23,13 @@ std::atomic<bool> bar_is_shown = false;
 std::atomic<bool> deferring = false;
 std::atomic<int> waiting_signal = 0;
 
+// The list only grows, so that the handler can walk it at any moment. No other process makes a draft of such a name.
+struct Draft {
+  std::string path;
+  const Draft* earlier;
+};
+std::atomic<const Draft*> last_draft = nullptr;
+
 // Safe in a signal handler, as stdio is not.
 void print(std::string_view words) {
   [[maybe_unused]] const auto written = write(STDERR_FILENO, words.data(), words.size());
@@ -35,8 +42,16 @@ void on_interrupt(int number) {
     return;
   }
   erase_progress();
+  for (const Draft* draft = last_draft; draft != nullptr; draft = draft->earlier) unlink(draft->path.c_str());
   std::signal(number, SIG_DFL);
   std::raise(number);
+}
+
+void mask_broken_pipe(int change) {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGPIPE);
+  pthread_sigmask(change, &signals, nullptr);
 }
 
 }  // namespace
@@ -68,11 +83,14 @@ void say(std::string_view line) {
 }
 
 void leave_on_interrupt() {
-  for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
+  std::signal(SIGXFSZ, SIG_IGN);  // A file past its size limit is then an error like a full disk.
+  for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU, SIGPIPE}) {
     // One that is ignored, as under nohup, stays so.
     if (std::signal(number, on_interrupt) == SIG_IGN) std::signal(number, SIG_IGN);
   }
 }
+
+void remove_on_interrupt(const std::filesystem::path& draft) { last_draft = new Draft{draft.string(), last_draft}; }
 
 DeferredInterrupt::DeferredInterrupt() { deferring = true; }
 
@@ -81,8 +99,13 @@ DeferredInterrupt::~DeferredInterrupt() {
   if (waiting_signal != 0) on_interrupt(waiting_signal);
 }
 
-void DeferredInterrupt::check() {
-  if (waiting_signal != 0) throw Cancelled();
+HeldBrokenPipe::HeldBrokenPipe() { mask_broken_pipe(SIG_BLOCK); }
+
+HeldBrokenPipe::~HeldBrokenPipe() { mask_broken_pipe(SIG_UNBLOCK); }
+
+bool HeldBrokenPipe::happened() {
+  sigset_t waiting;
+  return sigpending(&waiting) == 0 && sigismember(&waiting, SIGPIPE) == 1;
 }
 
 }  // namespace eigenweave::cli

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string_view>
 
 #include <eigenweave/core/context.hpp>
@@ -20,7 +21,10 @@ void erase_progress();
 /// Makes Ctrl-C and SIGTERM end the program at once, even inside LAPACK, and with the bar erased.
 void leave_on_interrupt();
 
-/// While it lives an interrupt waits, so that no half-written file stays behind.
+/// Has an interrupt remove this file, so that no half-written one stays behind.
+void remove_on_interrupt(const std::filesystem::path& draft);
+
+/// While it lives an interrupt waits.
 class DeferredInterrupt {
  public:
   DeferredInterrupt();
@@ -28,9 +32,17 @@ class DeferredInterrupt {
   DeferredInterrupt& operator=(const DeferredInterrupt&) = delete;
   /// Ends the program if an interrupt is waiting.
   ~DeferredInterrupt();
+};
 
-  /// Throws Cancelled if an interrupt is waiting.
-  static void check();
+/// While it lives, this thread's write to a pipe that has no reader fails, and the program ends only afterwards.
+class HeldBrokenPipe {
+ public:
+  HeldBrokenPipe();
+  HeldBrokenPipe(const HeldBrokenPipe&) = delete;
+  HeldBrokenPipe& operator=(const HeldBrokenPipe&) = delete;
+  ~HeldBrokenPipe();
+
+  static bool happened();
 };
 
 }  // namespace eigenweave::cli

@@ -2,6 +2,7 @@
 #include <eigenweave/model/saving.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/model_input.hpp"
 #include "cli/samples.hpp"
 
 namespace eigenweave::cli {
@@ -24,16 +25,20 @@ void transform(const Arguments& arguments) {
   Workspace workspace(arguments);
   const Archive model = io::read_archive(arguments.saved_model);
   check_options_fit(model, arguments);
-  const io::Dataset samples = workspace.read(arguments.first);
+  const std::string view = arguments.view.empty() ? "samples" : arguments.view;
+  const io::Dataset samples = workspace.read(source_for_model(model, view, arguments.first));
   const io::ScatterStyle style = style_for(samples, arguments);
-  const Input input = input_for_model(model, arguments.view.empty() ? "samples" : arguments.view, samples, workspace);
+  const Input input = input_for_model(model, view, samples, workspace);
   Job job(workspace.context());
   const Fitted fitted = holds_cross_view_model(model) ? restore_cross_view(model) : restore(model);
   const Mapping& mapping = *fitted.mappings[arguments.view == "reference" ? 1 : 0];
   const Array<double> coordinates = mapping.transform(input, job);
   if (!arguments.distances.empty()) {
     const std::vector<double> distances = mapping.distance_to_training(input, fitted.embedding, job);
-    workspace.plan_matrix(arguments.distances, {Array<double>(as_column(distances)), samples.row_names, {"distance"}});
+    workspace.plan_matrix(arguments.distances, {.data = Array<double>(as_column(distances)),
+                                                .row_names = samples.row_names,
+                                                .column_names = {"distance"},
+                                                .dropped_rows = samples.dropped_rows});
   }
   workspace.note_all(job.finish().notes);
 

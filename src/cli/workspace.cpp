@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <list>
+#include <utility>
 
 #include <eigenweave/core/error.hpp>
 #include <eigenweave/io/write.hpp>
@@ -21,6 +22,13 @@ bool same_file(const Path& a, const Path& b) {
   return equivalent(a, b, error) || (resolved(a) == resolved(b) && !error);
 }
 
+io::OutputFile& open_output(std::list<io::OutputFile>& files, const Path& path) {
+  if (io::OutputFile::is_direct(path)) return files.emplace_back(path);  // It may wait for a reader.
+  const DeferredInterrupt until_listed;
+  remove_on_interrupt(files.emplace_back(path).draft());
+  return files.back();
+}
+
 void check_outputs(const Arguments& given) {
   if (!given.plot.empty() && !io::OutputFile::is_direct(given.plot) && io::extension_of(given.plot) != ".svg") {
     refuse("--plot is ", given.plot.string(), "; pictures are SVG, so end its name in .svg");
@@ -34,7 +42,8 @@ void check_outputs(const Arguments& given) {
         refuse(output.string(), " is named twice, and would be overwritten; choose another");
     }
     used.push_back(output);
-    if (!output.empty() && !io::OutputFile::is_direct(output)) const io::OutputFile trial(output);
+    std::list<io::OutputFile> trial;
+    if (!output.empty() && !io::OutputFile::is_direct(output)) open_output(trial, output);
   }
 }
 
@@ -54,10 +63,13 @@ Workspace::Workspace(const Arguments& arguments) : arguments_(&arguments), conte
 }
 
 io::Dataset Workspace::read(const Source& source) {
-  io::Dataset samples = io::read(source.file, source.reading, context_);
-  if (!source.labels.empty()) {
-    if (!source.reading.table.label_column.empty()) refuse("labels come from --label-column or from a file, not both");
-    samples.labels = io::read_labels(source.labels, samples, context_);
+  io::ReadOptions reading = source.reading;
+  const std::string column = source.labels.empty() ? "" : std::exchange(reading.table.label_column, "");
+  io::Dataset samples = io::read(source.file, reading, context_);
+  if (!source.labels.empty()) samples.labels = read_labels(source.labels, column, samples);
+  const std::vector<std::string>& classes = samples.labels.names();
+  if (std::ranges::find(classes, io::no_label) != classes.end()) {
+    samples.notes.push_back(text("rows without a label form the class ", io::shown(io::no_label)));
   }
   const std::string name = source.file == "-" ? "standard input" : source.file.string();
   inform(text(name, ": ", io::counted(samples.data.rows(), "row"), ", ", io::counted(samples.data.cols(), "column"),
@@ -65,6 +77,18 @@ io::Dataset Workspace::read(const Source& source) {
               ')'));
   for (const std::string& message : samples.notes) note(text(name, ": ", message));
   return samples;
+}
+
+// A table of metadata that is there only for --color-by gives no labels.
+Labels Workspace::read_labels(const Path& file, const std::string& column, const io::Dataset& samples) const {
+  try {
+    return io::read_labels(file, column, samples, context_);
+  } catch (const InvalidInput&) {
+    const std::string& colours = arguments_->color_by;
+    if (!column.empty() || colours.empty() || colours == "row" || column_called(samples, colours)) throw;
+    io::read_labels(file, colours, samples, context_);  // So that a file which serves neither is refused.
+    return {};
+  }
 }
 
 void Workspace::inform(const std::string& lines) const {
@@ -100,36 +124,44 @@ void Workspace::plan_text(const Path& path, std::function<std::string()> make) {
 }
 
 void Workspace::plan_matrix(const Path& path, io::Dataset matrix) {
-  Context context = arguments_->context;
-  context.progress = [](const Progress& /*progress*/) { DeferredInterrupt::check(); };
-  plan(path, [matrix = std::move(matrix), context](io::OutputFile& file) { io::write(file, matrix, context); });
+  plan(path,
+       [this, matrix = std::move(matrix)](io::OutputFile& file) { io::write(file, matrix, arguments_->context); });
 }
 
 void Workspace::finish() {
   erase_progress();
-  const auto streams = std::stable_partition(
-      planned_.begin(), planned_.end(), [](const auto& output) { return !io::OutputFile::is_direct(output.first); });
-  {
-    const DeferredInterrupt deferred;
-    std::list<io::OutputFile> files;
-    for (const auto& [path, write] : std::span(planned_.begin(), streams)) {
-      write(files.emplace_back(path));
-      files.back().flush();
-      DeferredInterrupt::check();
+  // What a stream was sent cannot be taken back, so streams follow the drafts.
+  std::ranges::stable_partition(planned_, [](const auto& output) { return !io::OutputFile::is_direct(output.first); });
+  const HeldBrokenPipe broken_pipe;
+  std::list<io::OutputFile> files;
+  for (const auto& [path, write] : planned_) {
+    io::OutputFile& file = open_output(files, path);
+    try {
+      write(file);
+      file.flush();
+    } catch (const Error&) {
+      // A reader such as `head` has had enough, which is no reason to lose the files.
+      if (!file.draft().empty() || !HeldBrokenPipe::happened()) throw;
     }
-    for (io::OutputFile& file : files) file.commit();
-    for (const io::OutputFile& file : files) inform("wrote " + file.path().string());
   }
-  // Streams come last: a reader such as `head` may end the program, or keep it waiting.
-  for (const auto& [path, write] : std::span(streams, planned_.end())) {
-    io::OutputFile stream(path);
-    write(stream);
-    stream.commit();
-  }
+  files.remove_if([](const io::OutputFile& file) { return file.draft().empty(); });
+  const DeferredInterrupt all_or_none;
+  for (io::OutputFile& file : files) file.commit();
+  for (const io::OutputFile& file : files) inform("wrote " + file.path().string());
+}
+
+std::optional<Index> column_called(const io::Dataset& samples, const std::string& key) {
+  const auto& names = samples.column_names;
+  const auto named = std::ranges::find(names, key);
+  const Index column = named != names.end() ? named - names.begin() : io::parse_count(key).value_or(0) - 1;
+  return column >= 0 && column < samples.data.cols() ? std::optional(column) : std::nullopt;
 }
 
 io::Dataset as_axes(ConstView coordinates, const io::Dataset& samples) {
-  io::Dataset axes{.data = Array<double>(coordinates), .row_names = samples.row_names};
+  io::Dataset axes{.data = Array<double>(coordinates),
+                   .row_names = samples.row_names,
+                   .labels = samples.labels,
+                   .dropped_rows = samples.dropped_rows};
   for (Index j = 0; j < coordinates.cols; ++j) axes.column_names.push_back(text("axis", j + 1));
   return axes;
 }

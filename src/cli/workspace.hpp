@@ -39,6 +39,7 @@ class Workspace {
 
  private:
   bool is_talkative() const;
+  Labels read_labels(const Path& file, const std::string& column, const io::Dataset& samples) const;
 
   const Arguments* arguments_;
   Context context_;
@@ -46,7 +47,10 @@ class Workspace {
   std::vector<std::pair<Path, std::function<void(io::OutputFile&)>>> planned_;
 };
 
-/// Coordinates with the samples' row names, under the headings axis1, axis2...
+/// A column of the samples' numbers, by its heading or its number from 1.
+std::optional<Index> column_called(const io::Dataset& samples, const std::string& key);
+
+/// Coordinates with the samples' row names and labels, under the headings axis1, axis2...
 io::Dataset as_axes(ConstView coordinates, const io::Dataset& samples);
 
 /// The path, or standard output for an empty one.

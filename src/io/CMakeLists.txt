@@ -4,13 +4,16 @@ add_library(eigenweave::io ALIAS eigenweave_io)
 eigenweave_library(eigenweave_io)
 set_target_properties(eigenweave_io PROPERTIES EXPORT_NAME io)
 target_link_libraries(eigenweave_io PUBLIC eigenweave::eigenweave
-                      PRIVATE PNG::PNG JPEG::JPEG PkgConfig::eigenweave_compression ${CMAKE_DL_LIBS}
-                              $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+                      PRIVATE PNG::PNG JPEG::JPEG PkgConfig::eigenweave_compression PkgConfig::eigenweave_images
+                              ${CMAKE_DL_LIBS} $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
-# matio is loaded on first use, by the name of its major version where it has one.
-pkg_check_modules(eigenweave_matio REQUIRED matio)
-list(GET eigenweave_matio_LINK_LIBRARIES 0 matio_library)
-file(REAL_PATH ${matio_library} matio_library)
-string(REGEX REPLACE ".*/(libmatio\\.so\\.[0-9]+).*" "\\1" matio_library ${matio_library})
-target_include_directories(eigenweave_io SYSTEM PRIVATE ${eigenweave_matio_INCLUDE_DIRS})
-target_compile_definitions(eigenweave_io PRIVATE EIGENWEAVE_MATIO_LIBRARY="${matio_library}")
+# These two are loaded on first use, by the name of their major version where they have one.
+foreach(name matio hdf5)
+  pkg_check_modules(eigenweave_${name} REQUIRED ${name})
+  list(GET eigenweave_${name}_LINK_LIBRARIES 0 library)
+  file(REAL_PATH ${library} library)
+  string(REGEX REPLACE ".*/(lib[^/]+\\.so\\.[0-9]+).*" "\\1" library ${library})
+  string(TOUPPER ${name} upper_name)
+  target_include_directories(eigenweave_io SYSTEM PRIVATE ${eigenweave_${name}_INCLUDE_DIRS})
+  target_compile_definitions(eigenweave_io PRIVATE EIGENWEAVE_${upper_name}_LIBRARY="${library}")
+endforeach()

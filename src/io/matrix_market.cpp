@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "io/formats.hpp"
+#include "io/sparse_rows.hpp"
 #include "io/strings.hpp"
 
 namespace eigenweave::io {
@@ -30,12 +31,7 @@ class Words {
     return false;
   }
 
-  std::string_view word() {
-    line_ = trimmed(line_);
-    const std::string_view first(line_.begin(), std::find_if(line_.begin(), line_.end(), is_blank));
-    line_.remove_prefix(first.size());
-    return first;
-  }
+  std::string_view word() { return take_word(line_); }
 
   Index count(std::string_view what, Index least, Index most) {
     Index value = 0;

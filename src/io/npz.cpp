@@ -1,6 +1,7 @@
 #include <zip.h>
 
 #include "io/formats.hpp"
+#include "io/sparse_rows.hpp"
 #include "io/strings.hpp"
 
 namespace eigenweave::io {
@@ -21,20 +22,24 @@ class Bundle {
 
   std::vector<Variable> variables() const {
     std::vector<Variable> found;
+    std::vector<std::string> members;
     for (zip_int64_t i = 0; i < zip_get_num_entries(zip_.get(), 0); ++i) {
       const char* stored = zip_get_name(zip_.get(), i, 0);
-      const std::string file = stored != nullptr ? stored : "";
+      const std::string& file = members.emplace_back(stored != nullptr ? stored : "");
       if (!file.ends_with(".npy")) continue;
       const std::string name = file.substr(0, file.size() - 4);
       constexpr zip_uint64_t longest_header = 4096;
       found.push_back({name, npy_shape(unpack(name, longest_header))});
     }
-    if (found.empty()) refuse("is a zip archive without NumPy arrays; save a spreadsheet as CSV");
+    if (found.empty()) refuse_foreign_archive(members);
     return found;
   }
 
   RawArray array(const std::string& name) const { return parse_npy(unpack(name, ZIP_UINT64_MAX)); }
-  Buffer<double> list(const std::string& name) const { return array(name).to_list(*job_); }
+  template <class T = double>
+  Buffer<T> list(const std::string& name) const {
+    return array(name).to_list<T>(*job_);
+  }
 
  private:
   Bytes unpack(const std::string& name, zip_uint64_t most) const {
@@ -67,16 +72,24 @@ Sparse read_sparse(const Bundle& bundle, const Job& job) {
   check_size(shape[0], shape[1]);
   const auto rows = static_cast<Index>(shape[0]);
   const auto cols = static_cast<Index>(shape[1]);
-  const Buffer<double> values = bundle.list("data");
-  if (layout == "coo") return from_coordinates(rows, cols, bundle.list("row"), bundle.list("col"), values, job);
+  if (layout == "coo") {
+    return from_coordinates(rows, cols, bundle.list<Vertex>("row"), bundle.list<Vertex>("col"), bundle.list("data"),
+                            job);
+  }
   if (layout != "csr" && layout != "csc") refuse("holds a sparse matrix in ", shown(layout), " form; save its tocsr()");
   const auto compressed = [&](Index outer, Index inner) {
-    return from_compressed_rows(outer, inner, bundle.list("indptr"), bundle.list("indices"), values, job);
+    return checked_rows(
+        outer, {inner, bundle.list<Index>("indptr"), bundle.list<Vertex>("indices"), bundle.list("data")}, job);
   };
   return layout == "csr" ? compressed(rows, cols) : transposed(compressed(cols, rows));
 }
 
 }  // namespace
+
+RawArray npz_vector(const Bytes& bytes, const std::string& variable, const Job& job) {
+  const Bundle bundle(bytes.view, job);
+  return bundle.array(choose_variable(bundle.variables(), variable, Sought::labels));
+}
 
 Dataset read_npz(const Bytes& bytes, const std::string& variable, const Job& job) {
   const Bundle bundle(bytes.view, job);

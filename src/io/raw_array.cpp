@@ -101,11 +101,10 @@ std::optional<ImageShape> image_shape_of(std::span<const Axis> axes) {
   return ImageShape{axes[1].length, axes[2].length, channels};
 }
 
-Index position_below(Index bound, double position) {
-  if (!(position >= 0 && position < static_cast<double>(bound))) {
-    refuse("is damaged: its sparse matrix has the position ", position, " where the limit is ", bound - 1);
-  }
-  return static_cast<Index>(position);
+template <class T>
+T narrowed(double value) {
+  if constexpr (std::is_floating_point_v<T>) return value;
+  return value >= 0 && value < static_cast<double>(std::numeric_limits<T>::max()) ? static_cast<T>(value) : -1;
 }
 
 }  // namespace
@@ -132,15 +131,20 @@ Dataset RawArray::to_dataset(std::string_view format, const Job& job) const {
   return {.data = std::move(data), .image = image_shape_of(axes), .format = std::string(format)};
 }
 
-Buffer<double> RawArray::to_list(const Job& job) const {
+template <class T>
+Buffer<T> RawArray::to_list(const Job& job) const {
   return with_type(element, [&](auto zero) {
     const Index count = bytes.size() / element.size;
-    job.require_memory(static_cast<double>(count) * sizeof(double), "the matrix", "use fewer entries");
-    Buffer<double> values(count);
-    for (Index i = 0; i < count; ++i) values[i] = decode<decltype(zero)>(*this, i);
+    job.require_memory(static_cast<double>(count) * sizeof(T), "the matrix", "use fewer entries");
+    Buffer<T> values(count);
+    for (Index i = 0; i < count; ++i) values[i] = narrowed<T>(decode<decltype(zero)>(*this, i));
     return values;
   });
 }
+
+template Buffer<double> RawArray::to_list(const Job&) const;
+template Buffer<Index> RawArray::to_list(const Job&) const;
+template Buffer<Vertex> RawArray::to_list(const Job&) const;
 
 void check_size(double rows, double cols) {
   constexpr Vertex most = std::numeric_limits<Vertex>::max();
@@ -154,39 +158,6 @@ std::string describe_shape(std::span<const Index> shape) {
   std::vector<std::string> lengths;
   for (const Index length : shape) lengths.push_back(std::to_string(length));
   return shape.empty() ? "1" : joined(lengths, " x ");
-}
-
-void require_sparse_memory(Index rows, Index cols, double entries, const Job& job) {
-  check_size(static_cast<double>(rows), static_cast<double>(cols));
-  job.require_memory(3 * (static_cast<double>(rows + cols) * sizeof(Index) + entries * sizeof(Triplet)),
-                     "the sparse matrix", "use fewer rows, columns or entries");
-}
-
-Sparse from_coordinates(Index rows, Index cols, std::span<const double> row_of, std::span<const double> column_of,
-                        std::span<const double> values, const Job& job) {
-  if (column_of.size() < row_of.size() || values.size() < row_of.size()) {
-    refuse("is damaged: its sparse matrix has fewer values than positions");
-  }
-  require_sparse_memory(rows, cols, static_cast<double>(row_of.size()), job);
-  Buffer<Triplet> triplets(row_of.size());
-  for (std::size_t i = 0; i < triplets.size(); ++i) {
-    triplets[i] = {static_cast<Vertex>(position_below(rows, row_of[i])),
-                   static_cast<Vertex>(position_below(cols, column_of[i])), values[i]};
-  }
-  return from_triplets(rows, cols, triplets);
-}
-
-Sparse from_compressed_rows(Index rows, Index cols, std::span<const double> starts, std::span<const double> columns,
-                            std::span<const double> values, const Job& job) {
-  if (std::ssize(starts) - 1 != rows || starts.empty() || starts.front() != 0 ||
-      !std::is_sorted(starts.begin(), starts.end())) {
-    refuse("is damaged: its sparse matrix's rows do not follow one another");
-  }
-  Buffer<double> row_of;
-  for (Index row = 0; row < rows; ++row) {
-    row_of.resize(position_below(std::ssize(columns) + 1, starts[row + 1]), static_cast<double>(row));
-  }
-  return from_coordinates(rows, cols, row_of, columns, values, job);
 }
 
 }  // namespace eigenweave::io

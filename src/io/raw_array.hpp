@@ -32,8 +32,9 @@ struct RawArray {
   /// One row for each step along the first axis, with the other axes flattened. Floats and doubles are not copied
   /// where strides can describe them.
   Dataset to_dataset(std::string_view format, const Job& job) const;
-  /// Every number, in stored order.
-  Buffer<double> to_list(const Job& job) const;
+  /// Every number, in stored order, as double, Index or Vertex. One that a whole type cannot hold becomes -1.
+  template <class T>
+  Buffer<T> to_list(const Job& job) const;
 
   Bytes bytes;
   Element element;
@@ -45,16 +46,5 @@ void check_size(double rows, double cols);
 
 /// Such as "112 x 92 x 33".
 std::string describe_shape(std::span<const Index> shape);
-
-/// A matrix from compressed rows in any column order. Refuses positions that lie outside it.
-Sparse from_compressed_rows(Index rows, Index cols, std::span<const double> starts, std::span<const double> columns,
-                            std::span<const double> values, const Job& job);
-
-/// The same from a row and a column for each value.
-Sparse from_coordinates(Index rows, Index cols, std::span<const double> row_of, std::span<const double> column_of,
-                        std::span<const double> values, const Job& job);
-
-/// Refuses a sparse matrix that cannot be built within the limits.
-void require_sparse_memory(Index rows, Index cols, double entries, const Job& job);
 
 }  // namespace eigenweave::io

@@ -1,42 +1,67 @@
 #include <eigenweave/io/read.hpp>
 
+#include "io/cells/cells.hpp"
 #include "io/formats.hpp"
-#include "io/image.hpp"
+#include "io/pairwise/pairwise.hpp"
 #include "io/strings.hpp"
 
 namespace eigenweave::io {
 namespace {
 
+bool holds_variables(Format format) {
+  return format == Format::npz || format == Format::matlab || format == Format::hdf5;
+}
+
 void refuse_idle_options(Format format, const ReadOptions& options) {
-  if (!options.variable.empty() && format != Format::npz && format != Format::matlab) {
-    refuse("--variable applies to MATLAB and .npz files only");
+  if (!options.variable.empty() && !holds_variables(format)) {
+    refuse("--variable applies to MATLAB, .npz and HDF5 files only");
   }
-  if (options.table != TableOptions{} && format != Format::table) {
-    refuse(
-        "is not a table, so these do not apply: --separator, --decimal, --header, --row-names, --skip-lines, "
-        "--drop-incomplete, --label-column, --ignore-columns");
-  }
-  if (options.images != ImageOptions{} && format != Format::folder) {
-    refuse("--grey and --resize apply to a folder of images only");
+  TableOptions idle = options.table;
+  if (holds_variables(format)) idle.label_column.clear();
+  if (options.precomputed != InputKind::features) idle.drop_incomplete = false;
+  if (format != Format::text) refuse_table_options(idle);
+}
+
+// What is given, and otherwise what the recipe says.
+ImageOptions image_options(const ReadOptions& options) {
+  const ImageOptions& given = options.images;
+  const ImageOptions& trained = options.recipe.images;
+  return {given.grey || trained.grey, given.resize ? given.resize : trained.resize, given.shape};
+}
+
+Dataset read_hdf5(const Content& content, const ReadOptions& options, const Job& job) {
+  const Hdf5Node file = Hdf5Node::open(content.path);
+  if (is_anndata(file)) return read_anndata(file, options.variable, options.table.label_column, job);
+  if (!options.table.label_column.empty()) refuse("has no columns of labels; give a table of them with --labels");
+  return read_cell_ranger(file, options.variable, job);
+}
+
+Dataset read_as_stored(const Content& content, const ReadOptions& options, const Job& job) {
+  switch (content.format) {
+    case Format::text:
+      return read_text(content.bytes.view, options, job);
+    case Format::npy:
+      return parse_npy(content.bytes).to_dataset("NumPy array", job);
+    case Format::npz:
+      return read_npz(content.bytes, options.variable, job);
+    case Format::matrix_market:
+      return read_matrix_market(content.bytes.view, job);
+    case Format::matlab:
+      return read_matlab(content.path, options.variable, job);
+    case Format::hdf5:
+      return read_hdf5(content, options, job);
+    case Format::idx:
+      return read_idx(content.bytes, job);
+    case Format::image:
+      return read_image(content, image_options(options), job);
+    case Format::image_folder:
+      return read_image_folder(content.path, image_options(options), job);
+    default:
+      return read_cell_ranger_folder(content.path, job);
   }
 }
 
-Dataset read_untransposed(const std::filesystem::path& path, const ReadOptions& options, const Job& job) {
-  if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) {
-    refuse_idle_options(Format::folder, options);
-    return read_images(path, options.images, job);
-  }
-  const Bytes stored = load_bytes(path, job);
-  const Bytes bytes = without_gzip(stored, job);
-  const Format format = format_of(bytes.view, path);
-  refuse_idle_options(format, options);
-  const bool on_disk = bytes.owner == stored.owner && std::filesystem::is_regular_file(path);
-  if (format == Format::matlab && on_disk) return read_matlab(path, options.variable, job);
-  return read_content(bytes, format, options, job);
-}
-
-void transpose(Dataset& dataset, const ReadOptions& options) {
-  if (!options.table.label_column.empty()) refuse("--label-column labels the rows, which --transpose makes columns");
+void transpose(Dataset& dataset) {
   dataset.data = dataset.data.transposed();
   std::swap(dataset.row_names, dataset.column_names);
   dataset.labels = {};
@@ -45,67 +70,57 @@ void transpose(Dataset& dataset, const ReadOptions& options) {
   dataset.format += ", transposed";
 }
 
+// A recipe is silent where it does not apply: new samples may come as an array that is already resized.
+void apply_image_options(Dataset& dataset, const ReadOptions& options, const Job& job) {
+  ImageOptions wanted = image_options(options);
+  if (const auto& shape = options.recipe.images.shape; shape && !wanted.shape && !dataset.image) {
+    if (shape->values() == dataset.data.cols()) wanted.shape = shape;
+  }
+  if (dataset.image || wanted.shape) return adjust_images(dataset, wanted, job);
+  if (options.images == ImageOptions{}) return;
+  refuse("--grey and --resize apply to images only; if each row is a flattened image, give --image-shape too");
+}
+
 }  // namespace
 
-Format format_of(std::string_view content, const std::filesystem::path& path) {
-  if (content.starts_with(npy_magic)) return Format::npy;
-  if (content.starts_with("PK\3\4")) return Format::npz;
-  if (lower_case(content.substr(0, 16)).find("%matrixmarket") != std::string::npos) return Format::matrix_market;
-  // MATLAB 4 has no signature, and can start like IDX.
-  if (extension_of(path) == ".mat" || content.substr(0, 20).find("MAT-file") != std::string::npos)
-    return Format::matlab;
-  if (content.size() >= 4 && content[0] == 0 && content[1] == 0) return Format::idx;
-  return is_image_name(path) ? Format::image : Format::table;
+void refuse_table_options(const TableOptions& options) {
+  if (options == TableOptions{}) return;
+  refuse(
+      "is not a table, so these do not apply: --separator, --decimal, --header, --row-names, --skip-lines, "
+      "--drop-incomplete, --label-column, --ignore-columns");
 }
 
-Dataset read_content(const Bytes& bytes, Format format, const ReadOptions& options, const Job& job) {
-  switch (format) {
-    case Format::table:
-      return read_table(bytes.view, options.table, job);
-    case Format::npy:
-      return parse_npy(bytes).to_dataset("NumPy array", job);
-    case Format::npz:
-      return read_npz(bytes, options.variable, job);
-    case Format::matrix_market:
-      return read_matrix_market(bytes.view, job);
-    case Format::idx:
-      return read_idx(bytes, job);
-    case Format::matlab:
-      refuse("a MATLAB file must be read from disk, without gzip");
-    default:
-      refuse("is one image; name the folder that holds the images");
+Dataset read_content(const Content& content, const ReadOptions& options, const Job& job) {
+  refuse_idle_options(content.format, options);
+  const std::string& label_column = options.table.label_column;
+  const bool labels_are_a_variable = content.format == Format::npz || content.format == Format::matlab;
+  if (options.transpose && !label_column.empty() && !labels_are_a_variable) {
+    refuse("--label-column labels the rows, which --transpose makes columns; give the labels with --labels");
   }
-}
-
-std::string choose_variable(std::span<const Variable> variables, const std::string& wanted) {
-  std::vector<std::string> listed;
-  std::vector<std::string> matrices;
-  for (const auto& [name, shape] : variables) {
-    if (name == wanted) return name;
-    listed.push_back(text(shown(name), " (", describe_shape(shape), ')'));
-    if (std::count_if(shape.begin(), shape.end(), [](Index length) { return length > 1; }) > 1)
-      matrices.push_back(name);
-  }
-  if (variables.empty()) refuse("holds no matrix of numbers");
-  if (!wanted.empty()) refuse("has no matrix ", shown(wanted), "; it holds ", joined(listed));
-  if (variables.size() == 1) return variables.front().name;
-  if (matrices.size() == 1) return matrices.front();
-  refuse("holds several matrices; choose one with --variable: ", joined(listed));
+  Dataset dataset = read_as_stored(content, options, job);
+  const bool pairwise = options.precomputed != InputKind::features;
+  if (options.transpose && !pairwise) transpose(dataset);
+  if (pairwise && dataset.kind == InputKind::features) make_pairwise(dataset, options, job);
+  if (labels_are_a_variable && !label_column.empty())
+    dataset.labels = parse_labels(content, label_column, dataset, job);
+  apply_image_options(dataset, options, job);
+  return dataset;
 }
 
 Dataset read(const std::filesystem::path& path, const ReadOptions& options, const Context& context) {
   Job job(context);
   job.stage("reading");
-  return naming_file(path, [&] {
-    Dataset dataset = read_untransposed(path, options, job);
-    if (options.transpose) transpose(dataset, options);
-    return dataset;
-  });
+  return naming_file(path, [&] { return read_content(open_content(path, job), options, job); });
+}
+
+Labels read_labels(const std::filesystem::path& path, const std::string& column, const Dataset& samples,
+                   const Context& context) {
+  const Job job(context);
+  return naming_file(path, [&] { return parse_labels(open_content(path, job), column, samples, job); });
 }
 
 Labels read_labels(const std::filesystem::path& path, const Dataset& samples, const Context& context) {
-  const Job job(context);
-  return naming_file(path, [&] { return parse_labels(without_gzip(load_bytes(path, job), job), path, samples, job); });
+  return read_labels(path, "", samples, context);
 }
 
 }  // namespace eigenweave::io

@@ -1,6 +1,8 @@
 #include "io/strings.hpp"
 
-#include <algorithm>
+#include <iconv.h>
+
+#include <cstdint>
 
 #include <nlohmann/json.hpp>
 
@@ -33,6 +35,14 @@ std::string lower_case(std::string_view words) {
   return lowered;
 }
 
+std::string plain_word(std::string_view words) {
+  std::string word = lower_case(words);
+  std::erase_if(word, [](unsigned char letter) {
+    return letter < 0x80 && !is_digit(static_cast<char>(letter)) && (letter < 'a' || letter > 'z');
+  });
+  return word;
+}
+
 std::string extension_of(const std::filesystem::path& path) { return lower_case(path.extension().string()); }
 
 std::string joined(std::span<const std::string> parts, std::string_view separator) {
@@ -47,6 +57,33 @@ std::string shown(std::string_view words) {
   std::replace_if(
       safe.begin(), safe.end(), [](unsigned char letter) { return letter < ' ' || letter == '\x7f'; }, '?');
   return text('\'', safe, words.size() > longest ? "...'" : "'");
+}
+
+std::string listed(const std::vector<std::string>& names) {
+  constexpr std::size_t most = 30;
+  std::vector<std::string> first;
+  for (std::size_t i = 0; i < std::min(names.size(), most); ++i) first.push_back(shown(names[i]));
+  return joined(first) + (names.size() > most ? text(" and ", names.size() - most, " more") : "");
+}
+
+std::string to_utf8(std::string_view bytes, const char* encoding) {
+  std::string plain(bytes.size() * 3 / 2, '\0');  // Enough for UTF-16 and UTF-32.
+  iconv_t converter = iconv_open("UTF-8", encoding);
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) throw Error(text("this system cannot decode ", encoding));
+  char* from = const_cast<char*>(bytes.data());
+  char* to = plain.data();
+  std::size_t unread = bytes.size();
+  std::size_t room = plain.size();
+  iconv(converter, &from, &unread, &to, &room);
+  iconv_close(converter);
+  if (unread > 0) refuse("has ", encoding, " text that is damaged at byte ", bytes.size() - unread + 1);
+  plain.resize(plain.size() - room);
+  return plain;
+}
+
+bool underflows(std::string_view digits) {
+  const std::size_t exponent = digits.find_first_of("eE");
+  return exponent < 300 && digits.substr(exponent + 1).starts_with('-');
 }
 
 std::string valid_utf8(std::string_view bytes) {

@@ -16,6 +16,11 @@ MatrixFormat format_for(const std::filesystem::path& path) {
   refuse("cannot tell the format for ", path.string(), "; end its name in .csv, .tsv, .npy, .npz, .mtx or .mat");
 }
 
+bool holds_text(const std::filesystem::path& path) {
+  const MatrixFormat format = format_for(path);
+  return format == MatrixFormat::csv || format == MatrixFormat::tsv;
+}
+
 void write(OutputFile& file, const Dataset& dataset, const Context& context) {
   const Job job(context);
   switch (format_for(file.path())) {

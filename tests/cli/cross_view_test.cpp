@@ -7,7 +7,7 @@ namespace {
 // helix.csv and turned.csv show the same rows in two views, and a.model joins them.
 struct TwoViewProgram : Program {
   TwoViewProgram() {
-    run("embed pca helix.csv -d 3 -o turned.csv");
+    run("embed pca helix.csv -d 3 --ignore-columns class -o turned.csv");
     run("cross-view cca helix.csv turned.csv --model a.model");
   }
 };

@@ -40,7 +40,7 @@ TEST_CASE_METHOD(Program, "bad usage is refused by name") {
 
 TEST_CASE_METHOD(Program, "a pipe gets the numbers, and standard error only notes") {
   const Outcome piped = shell("cat helix.csv | eigenweave embed mds - --label-column class");
-  CHECK(piped.output.starts_with(",axis1,axis2\np0,"));
+  CHECK(piped.output.starts_with(",axis1,axis2,label\np0,"));
   CHECK(piped.errors.empty());
   CHECK_THAT(run("embed mds helix.csv").errors, mentions("note: helix.csv: column 'class'"));
   CHECK(run("embed mds helix.csv --quiet").errors.empty());

@@ -41,7 +41,7 @@ TEST_CASE_METHOD(Program, "a supervised method takes its labels from a column") 
   const Rows axis = numbers_in("axis.npy");
   CHECK(std::abs(axis.at(0).at(0) - axis.at(59).at(0)) > 10);
   CHECK_THAT(refusal("embed lda helix.csv --ignore-columns class"), mentions("label"));
-  CHECK_THAT(refusal("embed pca helix.csv --labels classes.txt"), mentions("--labels does not apply to pca"));
+  CHECK_THAT(refusal("embed pca helix.csv --labels classes.txt -o a.npy"), mentions("--labels does not apply to pca"));
 }
 
 TEST_CASE_METHOD(Program, "score finds a turned copy perfect, and a helix a curve") {

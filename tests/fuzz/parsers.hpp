@@ -5,8 +5,8 @@
 #include <eigenweave/model/saving.hpp>
 
 #include "io/formats.hpp"
-#include "io/image.hpp"
-#include "io/matlab_level5.hpp"
+#include "io/images/image.hpp"
+#include "io/matlab/level5.hpp"
 
 // What the fuzzer and the tests that replay its inputs do with some bytes. A parser is named as its folder in inputs/.
 
@@ -37,26 +37,39 @@ inline void parse_model(std::string_view content, Job& job) {
   }
 }
 
+// The content picks the reader, as it does for users. A folder's seeds lead to the one that it is named for.
+inline void read_samples(const std::string& parser, std::string_view bytes, const Job& job) {
+  const Content content = content_from(bytes_from(bytes), "", job);
+  ReadOptions options;
+  const bool pairwise = parser == "phylip" || parser == "pair_list" || parser == "square_table";
+  if (pairwise) options.precomputed = bytes.size() % 3 == 0 ? InputKind::affinities : InputKind::distances;
+  options.table.drop_incomplete = (pairwise || parser == "table" || parser == "arff") && bytes.size() % 2 == 1;
+  const Dataset samples = read_content(content, options, job);
+  use(samples.data);
+  const auto fits = [](Index count, Index wanted) { return count == 0 || count == wanted; };
+  if (!fits(std::ssize(samples.row_names), samples.data.rows()) || !fits(samples.labels.rows(), samples.data.rows()) ||
+      !fits(std::ssize(samples.column_names), samples.data.cols())) {
+    throw Error("the names or the labels do not fit the data");
+  }
+}
+
 /// Whether the parser accepts the content. It may refuse it, and must do nothing else.
 inline bool accepts(const std::string& parser, std::string_view content) {
-  const std::map<std::string, Format> formats = {{"table", Format::table},
-                                                 {"npy", Format::npy},
-                                                 {"npz", Format::npz},
-                                                 {"matrix_market", Format::matrix_market},
-                                                 {"idx", Format::idx}};
   Job job({.threads = 1, .memory_limit = 20'000'000});
   try {
     if (parser == "image") {
       decode_image(content);
     } else if (parser == "labels") {
-      parse_labels(bytes_from(content), "labels", {Array<double>(3, 1, 0), {"a", "b", "c"}}, job);
+      const Content labels = content_from(bytes_from(content), "", job);
+      parse_labels(labels, "", {Array<double>(3, 1, 0), {"a", "b", "c"}}, job);
+    } else if (parser == "metadata") {
+      parse_labels({Format::text, bytes_from(content)}, "site", {Array<double>(3, 1, 0), {"a", "b", "c"}}, job);
     } else if (parser == "matlab") {
       use(Level5Variable(bytes_from(content), std::ssize(content) % 2, job).numbers().to_dataset("", job).data);
     } else if (parser == "model") {
       parse_model(content, job);
     } else {
-      const ReadOptions options{.table = {.drop_incomplete = content.size() % 2 == 1}};
-      use(read_content(without_gzip(bytes_from(content), job), formats.at(parser), options, job).data);
+      read_samples(parser, content, job);
     }
     return true;
   } catch (const InvalidInput&) {

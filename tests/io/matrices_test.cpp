@@ -20,11 +20,11 @@ std::string gzipped(std::string_view content) {
   return packed;
 }
 
-std::string npz(const std::map<std::string, std::string>& arrays) {
+std::string npz(const std::map<std::string, std::string>& arrays, const std::string& extension = ".npy") {
   const Scratch scratch;
   zip_t* zip = zip_open((scratch / "a").c_str(), ZIP_CREATE, nullptr);
   for (const auto& [name, array] : arrays) {
-    zip_file_add(zip, (name + ".npy").c_str(), zip_source_buffer(zip, array.data(), array.size(), 0), 0);
+    zip_file_add(zip, (name + extension).c_str(), zip_source_buffer(zip, array.data(), array.size(), 0), 0);
   }
   zip_close(zip);
   return content_of(scratch / "a");
@@ -140,6 +140,35 @@ TEST_CASE("MATLAB stacks count their samples last, and sparse matrices stay spar
   CHECK_THROWS_WITH(read_text(file), mentions("'Y' (2 x 2 x 2), 'S' (2 x 2)"));
 }
 
+TEST_CASE("MATLAB's objects, and the nameless bytes behind them, are passed over") {
+  const std::string object =
+      mat_element(14, mat_element(6, stored<int>({17, 0})) + mat_element(1, "note") + mat_element(1, "MCOS") +
+                          mat_element(1, "string") + mat_variable("", 13, {2, 1}, mat_element(6, stored<int>({1, 2}))));
+  const std::string bytes = mat_variable("", 9, {1, 8}, mat_element(2, "abcdefgh"));
+  const std::string matrix = mat_variable("X", 6, {2, 3}, mat_element(2, "\1\4\2\5\3\6"));
+  CHECK(rows_of(read_text(mat_file(object + matrix + bytes)).data) == two_by_three);
+  std::string packed = mat_file(mat_compressed(object, 6) + mat_compressed(matrix, 6));
+  packed.replace(116, 8, stored<std::size_t>({packed.size()}));
+  CHECK(rows_of(read_text(packed + mat_compressed(bytes, 6)).data) == two_by_three);
+  CHECK_THROWS_WITH(read_text(mat_file(object + bytes)), mentions("no matrix"));
+}
+
+TEST_CASE("labels can be a variable beside the matrix") {
+  const auto letters = [](const std::string& name, const std::vector<int>& shape, const std::string& content) {
+    return mat_variable(name, 4, shape,
+                        mat_element(4, stored(std::vector<std::uint16_t>(content.begin(), content.end()))));
+  };
+  const std::string matrix = mat_variable("X", 6, {2, 3}, mat_element(2, "\1\4\2\5\3\6"));
+  const std::string content = GENERATE_COPY(
+      npz({{"X", npy("|u1", "(2, 3)", "\1\2\3\4\5\6")}, {"y", integers({7, 12})}}),
+      mat_file(matrix + mat_variable("y", 6, {2, 1}, mat_element(2, "\7\x0c"))),
+      mat_file(matrix + letters("y", {2, 2}, "71 2")),
+      mat_file(matrix + mat_variable("y", 1, {2, 1}, letters("", {1, 1}, "7") + letters("", {1, 2}, "12"))));
+  const Dataset samples = read_text(content, {.table = {.label_column = "y"}});
+  CHECK(rows_of(samples.data) == two_by_three);
+  CHECK(label_names(samples.labels) == Names{"7", "12"});
+}
+
 TEST_CASE("a compressed MATLAB variable is tested against its checksum, if it has one") {
   const std::string vector = mat_variable("y", 9, {3, 1}, mat_element(2, "abc"));
   const std::string matrix = mat_variable("X", 6, {2, 3}, mat_element(2, "\1\4\2\5\3\6"));
@@ -175,6 +204,8 @@ TEST_CASE("a file that is unusable, or promises more than it holds, is refused")
       {"\0\0\x08\2\x7f\xff\xff\xff\x7f\xff\xff\xff"s, "cut short"},
       {gzipped("1,2\n3,4\n").substr(0, 15), "gzip"},
       {"PK\3\4 and no more", "zip"},
+      {npz({{"xl/workbook", ""}}, ".xml"), "workbook"},
+      {npz({{"1f2e/metadata", ""}}, ".yaml"), "qiime tools export"},
       {market + "complex general\n1 1 1\n1 1 1 1\n", "complex"},
       {market + "real general\n2 2 99999999999\n1 1 1\n", "cut short"},
       {market + "real symmetric\n2 2 2\n2 1 1\n1 2 1\n", "second triangle"},
@@ -195,6 +226,6 @@ TEST_CASE("reading keeps to the memory limit, and refuses options that do not ap
   CHECK_THROWS_AS(read(file, {}, {.memory_limit = 1'000'000}), TooLarge);
   CHECK_THROWS_WITH(read(file, {.variable = "X"}), mentions("--variable"));
   CHECK_THROWS_WITH(read(file, {.table = {.header = true}}), mentions("--header"));
-  CHECK_THROWS_WITH(read(file, {.images = {.grey = true}}), mentions("--grey"));
+  CHECK_THROWS_WITH(read_text("1,2\n", {.images = {.grey = true}}), mentions("--grey"));
   CHECK_THROWS_WITH(read(scratch / "absent.csv"), mentions("absent.csv: cannot be read"));
 }

@@ -56,7 +56,7 @@ TEST_CASE("a fault in a table is refused by line and column") {
       {std::string("\xff\xfe"
                    "1\0,\0"
                    "2\0",
-                   8),
+                   7),
        "UTF-16"},
   }));
   CAPTURE(content);
@@ -90,7 +90,7 @@ TEST_CASE("incomplete rows can be dropped, with their names and labels") {
 }
 
 TEST_CASE("a long table is checked beyond the part that set its layout") {
-  std::string content = "id,x\n";
+  std::string content = "t,x\n";
   for (int row = 0; row < 30'000; ++row) content += text(row, ',', row % 7, '\n');
   const Dataset table = read_text(content);
   CHECK(rows_of(table.data).back() == std::vector<double>{29'999, 29'999 % 7});

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <eigenweave/input/input.hpp>
@@ -18,6 +20,29 @@ struct ImageShape {
   bool operator==(const ImageShape&) const = default;
 };
 
+struct ImageOptions {
+  bool grey = false;
+  std::optional<ImageShape> resize = {};  ///< Its height and width, reached by averaging over areas.
+  std::optional<ImageShape> shape = {};   ///< The height and width of the images that the rows are, flattened.
+
+  bool operator==(const ImageOptions&) const = default;
+};
+
+/// The features that a libsvm file stands for: `count` of them, numbered from 0 or 1.
+struct FeatureNumbers {
+  Index first = 1;
+  Index count = 0;
+};
+
+/// What new samples must share with the training ones, and their own file does not say.
+struct Recipe {
+  ImageOptions images = {};
+  std::optional<FeatureNumbers> libsvm = {};
+};
+
+/// The label of a row whose own is missing from a table of metadata or an array.
+inline constexpr std::string_view no_label = "NA";
+
 /// What a file or a folder holds. Everything but `data` may be empty. Names are the file's own bytes.
 struct Dataset {
   Data data = {};
@@ -28,9 +53,17 @@ struct Dataset {
   std::vector<Vertex> dropped_rows = {};  ///< Incomplete rows that were left out, numbered among all rows.
   std::string format = {};                ///< How the file was read, for a person.
   std::vector<std::string> notes = {};    ///< What was left out, and what looks doubtful.
+  InputKind kind = InputKind::features;
+  std::optional<InputKind> resembles = {};  ///< For a table that looks like distances or a graph, not features.
+  Recipe recipe = {};
 
   /// The samples as `fit` and `transform` take them.
-  Input input() const { return {.data = data, .labels = labels, .column_names = column_names}; }
+  Input input() const { return {.data = data, .kind = kind, .labels = labels, .column_names = column_names}; }
+
+  /// Each row's number among all rows, the dropped ones included.
+  std::vector<Vertex> rows_in_file() const;
+  /// Leaves out more rows, given in ascending order by those numbers. Distances and affinities lose the columns too.
+  void drop(std::span<const Vertex> unwanted, const Job& job);
 };
 
 }  // namespace eigenweave::io

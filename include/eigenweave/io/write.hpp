@@ -15,8 +15,11 @@ enum class MatrixFormat { csv, tsv, npy, mat, npz, mtx };
 /// The format that a path's extension picks: CSV for standard output and devices. Refuses an unknown extension.
 MatrixFormat format_for(const std::filesystem::path& path);
 
-/// Writes the numbers in full precision; CSV also gets a header and the row names. Sparse data stays sparse
-/// in .npz and .mtx. The file is replaced atomically.
+/// Whether that format has room for names and labels.
+bool holds_text(const std::filesystem::path& path);
+
+/// Writes the numbers in full precision; CSV also gets a header, the labels, and the row names or, if rows were
+/// dropped, their numbers. Sparse data stays sparse in .npz and .mtx. The file is replaced atomically.
 void write(const std::filesystem::path& path, const Dataset& dataset, const Context& context = {});
 void write(OutputFile& file, const Dataset& dataset, const Context& context = {});
 

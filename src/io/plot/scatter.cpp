@@ -25,6 +25,7 @@ class Palette {
   bool has_legend() const { return !style_->values.empty() || !style_->labels.empty(); }
 
   Color color_of(Index row) const {
+    if (!style_->values.empty() && std::isnan(style_->values[row])) return {200, 200, 200};
     if (!style_->values.empty()) return ramp_color(range_.share_of(style_->values[row]));
     return class_color(style_->labels.empty() ? 0 : style_->labels.class_of_row()[row]);
   }

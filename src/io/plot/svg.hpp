@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "io/image.hpp"
+#include "io/images/image.hpp"
 
 // Pieces of SVG. Everything that a user wrote passes through `escaped`.
 

@@ -162,6 +162,24 @@ Dialect find_dialect(std::string_view content, const TableOptions& options) {
   return dialect;
 }
 
+char separator_of_words(std::string_view content, Index skip_lines) {
+  // As in "a b 0,5" and "a b {'weight': 1, 'kind': 2}".
+  const auto has_comma_in_third_word = [](std::string_view rest) {
+    if (take_word(rest).ends_with(',') || take_word(rest).find(',') != std::string_view::npos) return false;
+    return trimmed(rest).starts_with('{') || Dialect{.decimal = ','}.number({rest});
+  };
+  for (const char separator : {'\t', ';', '|', ',', ' '}) {
+    const std::vector<Record> records = without_comments(sample_records(content, separator, skip_lines));
+    const auto split = std::ranges::count_if(records, [&](const Record& record) {
+      const auto is_filled = [](const Cell& cell) { return !cell.text.empty(); };
+      return std::ranges::count_if(cells_of(record, separator), is_filled) > 1 &&
+             !(separator == ',' && has_comma_in_third_word(record.text));
+    });
+    if (2 * split > std::ssize(records)) return separator;
+  }
+  return no_separator;
+}
+
 std::vector<Record> without_comments(std::span<const Record> records) {
   std::vector<Record> kept(records.begin(), records.end());
   std::erase_if(kept, [](const Record& record) { return record.starts_like_comment(); });

@@ -27,6 +27,9 @@ struct Dialect {
 /// The dialect that makes numbers of most of the table. Refuses if its numbers can be read in two ways.
 Dialect find_dialect(std::string_view content, const TableOptions& options);
 
+/// For text that may hold no numbers: the first of tab, semicolon, bar, comma and spaces that splits most records.
+char separator_of_words(std::string_view content, Index skip_lines);
+
 /// The records that are not comments, or all of them if every one starts like a comment.
 std::vector<Record> without_comments(std::span<const Record> records);
 

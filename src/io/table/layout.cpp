@@ -8,30 +8,10 @@
 #include <eigenweave/core/error.hpp>
 
 #include "io/strings.hpp"
+#include "io/table/comments.hpp"
 
 namespace eigenweave::io {
 namespace {
-
-struct Row {
-  Index line;
-  std::vector<Cell> cells;
-  std::vector<CellKind> kinds = {};
-
-  Index size() const { return std::ssize(cells); }
-  Index count(CellKind kind) const { return std::count(kinds.begin(), kinds.end(), kind); }
-  Index filled() const {
-    return std::count_if(cells.begin(), cells.end(), [](const Cell& cell) { return !cell.text.empty(); });
-  }
-};
-
-std::vector<Row> rows_of(std::span<const Record> sample, const Dialect& dialect) {
-  std::vector<Row> rows;
-  for (const Record& record : without_comments(sample)) {
-    Row& row = rows.emplace_back(Row{record.line, cells_of(record, dialect.separator)});
-    for (const Cell& cell : row.cells) row.kinds.push_back(dialect.kind_of(cell));
-  }
-  return rows;
-}
 
 // The commonest number of cells among rows with numbers, and each column's role by the majority of its cells there.
 std::vector<Column> find_columns(std::span<const Row> rows) {
@@ -82,23 +62,19 @@ class HeaderSearch {
     }
   }
 
-  /// The row that names the columns, if any; rows above it are titles.
-  const Row* find(std::optional<bool> has_header) const {
+  /// The row that plainly names the columns, if any; rows above it are titles.
+  const Row* find() const {
     const Row* first = first_after_titles();
-    if (has_header == false) return nullptr;
     const Row* best = nullptr;
     for (const Row& row : rows_) {
       if (is_sample(row)) break;
       if (is_wordy(row) && (best == nullptr || row.filled() > best->filled())) best = &row;
     }
     if (best != nullptr) return best;
-    if (has_header || is_unnamed_index(*first) || is_short_by_row_names(*first)) return first;
-    if (looks_like_numbered_headings(*first)) {
-      refuse("line ", first->line,
-             " has its numbers in order, so it could be a header or a sample; give --header yes or no");
-    }
-    return nullptr;
+    return is_unnamed_index(*first) || is_short_by_row_names(*first) ? first : nullptr;
   }
+
+  bool is_in_doubt() const { return looks_like_numbered_headings(*first_after_titles()); }
 
   const Row* first_after_titles() const {
     return &*std::find_if_not(rows_.begin(), rows_.end() - 1, [&](const Row& row) { return is_title(row); });
@@ -141,11 +117,12 @@ class HeaderSearch {
     return numbers;
   }
 
-  // An empty corner, then 0, 1, 2... as pandas writes, or numbers over a column of names.
+  // An empty corner, then 0, 1, 2... as pandas writes or 1, 2, 3... as R does, or numbers over a column of names.
   bool is_unnamed_index(const Row& row) const {
     if (row.size() <= used_.back() || !row.cells[used_.front()].text.empty()) return false;
     const std::vector<double> headings = numbers_at(row, std::span(used_).subspan(1));
-    return used_.front() != numeric_.front() || (!headings.empty() && headings[0] == 0 && counts_up(headings));
+    if (used_.front() != numeric_.front() || row.cells[used_.front()].quoted) return true;
+    return !headings.empty() && counts_up(headings) && (headings[0] == 0 || (headings[0] == 1 && headings.size() > 2));
   }
 
   bool is_short_by_row_names(const Row& row) const {
@@ -174,54 +151,47 @@ class HeaderSearch {
   std::vector<Index> used_;
 };
 
-Column& column_called(std::vector<Column>& columns, const std::string& key) {
-  std::vector<std::string> known;
-  for (Column& column : columns) {
-    if (column.heading == key) return column;
-    if (known.size() < 20) known.push_back(shown(column.key()));
-  }
-  const Index number = parse_count(key).value_or(0);
-  if (number < 1 || number > std::ssize(columns)) refuse("has no column ", shown(key), "; it has ", joined(known));
-  return columns[number - 1];
-}
-
-void assign_roles(Layout& layout, const TableOptions& options) {
-  auto& columns = layout.columns;
-  Column& first = *std::find_if(columns.begin(), columns.end(), [](const Column& c) { return c.role != Role::blank; });
-  const bool unheaded = layout.header_line > 0 && first.heading.empty();
-  if (options.row_names.value_or(first.role == Role::text || unheaded)) first.role = Role::row_names;
-  for (const std::string& key : options.ignore_columns) column_called(columns, key).role = Role::ignored;
-  if (!options.label_column.empty()) column_called(columns, options.label_column).role = Role::labels;
-}
-
 }  // namespace
-
-std::string Column::describe() const { return "column " + (heading.empty() ? key() : shown(heading)); }
-
-std::string Column::key() const { return heading.empty() ? std::to_string(position + 1) : heading; }
 
 Layout find_layout(std::span<const Record> sample, const Dialect& dialect, const TableOptions& options) {
   if (sample.empty()) refuse("is empty");
-  const std::vector<Row> rows = rows_of(sample, dialect);
+  std::vector<Row> rows;
+  for (const Record& record : without_comments(sample)) rows.emplace_back(record, dialect);
   Layout layout{find_columns(rows)};
   const auto has_numbers = [](const Column& column) { return column.role == Role::numbers; };
   if (std::none_of(layout.columns.begin(), layout.columns.end(), has_numbers)) {
-    refuse("has no rows of numbers; line ", rows.back().line, " is ", shown(without_comments(sample).back().text));
+    refuse("has no rows of numbers; line ", rows.back().line, " is ", shown(without_comments(sample).back().text),
+           rows.size() > 1 ? ". For a list of edges give --precomputed affinity" : "");
   }
   const HeaderSearch search(rows, layout.columns, dialect);
-  const Row* header = search.find(options.header);
-  const Row* top = header != nullptr ? header : search.first_after_titles();
+  const Row* first = search.first_after_titles();
+  const Row* header = options.header != false ? search.find() : nullptr;
+  std::optional<Row> hashed;
+  if (header == nullptr && options.header != false) {
+    // Between spaces, any remark of the right length passes for a header, so it settles no doubt.
+    const bool doubtful = search.is_in_doubt();
+    if (!doubtful || dialect.separator != ' ')
+      hashed = header_behind_hash(sample, dialect, layout.columns, options.header.has_value());
+    if (!hashed && doubtful && !options.header) {
+      refuse("line ", first->line,
+             " has its numbers in order, so it could be a header or a sample; give --header yes or no");
+    }
+    if (!hashed && options.header) header = first;
+  }
+  const Row* top = header != nullptr ? header : first;
   layout.title_lines = top - rows.data();
-  layout.first_line = top == rows.data() && header == nullptr ? 1 : top->line;
+  layout.first_line = layout.title_lines > 0 ? top->line : 1;
+  const std::span<const Row> body = std::span(rows).subspan(layout.title_lines + static_cast<Index>(header != nullptr));
+  if (hashed) header = &*hashed;
   if (header != nullptr) {
     layout.header_line = header->line;
-    layout.first_line = header->line + 1;
+    layout.first_line = std::max(layout.first_line, header->line + 1);
     const Index shift = search.shift(*header);
     for (Index j = shift; j < std::min(std::ssize(layout.columns), header->size() + shift); ++j) {
       layout.columns[j].heading = header->cells[j - shift].unescaped();
     }
   }
-  assign_roles(layout, options);
+  assign_roles(layout.columns, body, header != nullptr, options);
   return layout;
 }
 

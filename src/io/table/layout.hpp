@@ -1,25 +1,10 @@
 #pragma once
 
-#include <string>
 #include <vector>
 
-#include "io/table/dialect.hpp"
+#include "io/table/columns.hpp"
 
 namespace eigenweave::io {
-
-/// `text` and `blank` are found from the content, so a number in such a column is a fault. The rest may hold anything.
-enum class Role { numbers, text, blank, row_names, labels, ignored };
-
-struct Column {
-  Index position = 0;
-  Role role = Role::blank;
-  std::string heading = {};
-
-  /// "column 'height'", or "column 3".
-  std::string describe() const;
-  /// What an option calls it.
-  std::string key() const;
-};
 
 /// Where a table's samples start, and what each column is for.
 struct Layout {

@@ -1,9 +1,7 @@
-#include <cmath>
-#include <iterator>
-
-#include "io/formats.hpp"
+#include "io/raw_array.hpp"
 #include "io/strings.hpp"
-#include "io/table/layout.hpp"
+#include "io/table/comments.hpp"
+#include "io/table/table.hpp"
 
 namespace eigenweave::io {
 namespace {
@@ -16,7 +14,7 @@ struct Fault {
 // Turns records into rows of numbers.
 class RowParser {
  public:
-  RowParser(const Dialect& dialect, const Layout& layout) : dialect_(dialect), columns_(layout.columns) {}
+  RowParser(const Dialect& dialect, std::span<const Column> columns) : dialect_(dialect), columns_(columns) {}
 
   std::optional<Fault> parse(const Record& record, std::span<double> out) {
     split_cells(record, dialect_.separator, cells_);
@@ -66,24 +64,6 @@ class RowParser {
   std::vector<Cell> cells_;
 };
 
-std::vector<Column> columns_in_role(const Layout& layout, Role role) {
-  std::vector<Column> found;
-  std::copy_if(layout.columns.begin(), layout.columns.end(), std::back_inserter(found),
-               [&](const Column& column) { return column.role == role; });
-  return found;
-}
-
-// A line that starts with '#' is a comment, unless it is a whole row that starts with a name such as "#7" or "#N/A".
-bool is_comment(const Record& record, const Dialect& dialect, const Layout& layout) {
-  if (!record.starts_like_comment()) return false;
-  const std::vector<Cell> cells = cells_of(record, dialect.separator);
-  if (cells.size() != layout.columns.size() || record.text.starts_with("# ")) return true;
-  const auto is_number = [&](const Cell& cell) { return dialect.number(cell).has_value(); };
-  if (dialect.kind_of(cells.front()) == CellKind::missing)
-    return record.text.find_first_not_of('#') == std::string_view::npos || record.text.starts_with("## ");
-  return layout.columns.front().role == Role::numbers || std::none_of(cells.begin(), cells.end(), is_number);
-}
-
 // Fills in the numbers and the dropped rows, and leaves the records that are kept.
 void parse_rows(Dataset& table, std::vector<Record>& records, const RowParser& parser, bool drop, const Job& job) {
   const Index rows = std::ssize(records);
@@ -118,96 +98,30 @@ void parse_rows(Dataset& table, std::vector<Record>& records, const RowParser& p
   records = std::move(kept_records);
 }
 
-std::vector<std::string> texts_of(const Column& column, std::span<const Record> records, char separator,
-                                  const Job& job) {
-  std::vector<std::string> texts(records.size());
-  job.parallel_for(std::ssize(records), 1024, [&](Range range) {
-    std::vector<Cell> cells;
-    for (Index i = range.begin; i < range.end; ++i) {
-      split_cells(records[i], separator, cells);
-      if (column.position < std::ssize(cells)) texts[i] = cells[column.position].unescaped();
-    }
-  });
-  return texts;
-}
-
-void add_texts(Dataset& table, std::span<const Record> records, const Layout& layout, char separator, const Job& job) {
-  for (const Column& column : columns_in_role(layout, Role::row_names)) {
-    table.row_names = texts_of(column, records, separator, job);
-  }
-  for (const Column& column : columns_in_role(layout, Role::labels)) {
-    const std::vector<std::string> labels = texts_of(column, records, separator, job);
-    if (const auto gap = std::find(labels.begin(), labels.end(), ""); gap != labels.end()) {
-      refuse("line ", records[gap - labels.begin()].line, ", ", column.describe(), " has no label");
-    }
-    table.labels = Labels(labels);
-  }
-  const std::vector<Column> texts = columns_in_role(layout, Role::text);
-  if (table.labels.empty() && texts.size() == 1) {
-    const std::vector<std::string> labels = texts_of(texts.front(), records, separator, job);
-    if (std::find(labels.begin(), labels.end(), "") == labels.end()) table.labels = Labels(labels);
-    if (!table.labels.empty())
-      return table.notes.push_back(texts.front().describe() + " is text, and gives the labels");
-  }
-  for (const Column& column : texts) table.notes.push_back(column.describe() + " is text, and is left out");
-}
-
-void note_doubtful_columns(Dataset& table, const Layout& layout) {
-  for (const Column& column : columns_in_role(layout, Role::blank)) {
-    if (!column.heading.empty()) table.notes.push_back(column.describe() + " has no values, and is left out");
-  }
-  const ConstView numbers = table.data.dense<double>()->view;
-  bool counts_rows = numbers.rows > 4 && numbers.cols > 1;
-  for (Index i = 1; counts_rows && i < numbers.rows; ++i) counts_rows = numbers(i, 0) == numbers(i - 1, 0) + 1;
-  if (!counts_rows) return;
-  const Column first = columns_in_role(layout, Role::numbers).front();
-  table.notes.push_back(text(first.describe(), " counts the rows, and is used as data; if it only names them, give ",
-                             first.position == 0 ? "--row-names yes" : "--ignore-columns " + shown(first.key())));
-}
-
-bool last_row_sums_the_others(ConstView numbers) {
-  const Index last = numbers.rows - 1;
-  for (Index j = 0; j < numbers.cols; ++j) {
-    double sum = 0;
-    for (Index i = 0; i < last; ++i) sum += numbers(i, j);
-    if (std::abs(sum - numbers(last, j)) > 1e-6 * std::abs(sum)) return false;
-  }
-  return last > 1;
-}
-
-// A spreadsheet's row of totals would be a far outlier. It goes if it also says that it is one.
-void leave_out_totals(Dataset& table, std::vector<Record>& records) {
-  Dense<double> numbers = *table.data.dense<double>();
-  if (!last_row_sums_the_others(numbers.view)) return;
-  const std::string words = lower_case(records.back().text);
-  const bool named = words.find("total") != std::string::npos || words.find("sum") != std::string::npos;
-  table.notes.push_back(text("line ", records.back().line, " is the sum of the rows above, and is ",
-                             named ? "left out" : "used as a sample; delete it if it holds totals"));
-  if (!named) return;
-  records.pop_back();
-  --numbers.view.rows;
-  table.data = numbers;
-}
-
 }  // namespace
 
+Dataset read_records(std::vector<Record> records, const Dialect& dialect, std::span<const Column> columns,
+                     bool drop_incomplete, const Job& job) {
+  Dataset table{.format = dialect.describe()};
+  for (const Column& column : columns_in_role(columns, Role::numbers)) table.column_names.push_back(column.heading);
+  check_size(static_cast<double>(records.size()), static_cast<double>(table.column_names.size()));
+  parse_rows(table, records, RowParser(dialect, columns), drop_incomplete, job);
+  leave_out_totals(table, records);
+  add_texts(table, records, columns, dialect.separator, job);
+  add_doubts(table, columns);
+  return table;
+}
+
 Dataset read_table(std::string_view content, const TableOptions& options, const Job& job) {
-  content = plain_text(content);
   const Dialect dialect = find_dialect(content, options);
   const Layout layout = find_layout(sample_records(content, dialect.separator, options.skip_lines), dialect, options);
   std::vector<Record> records = split_records(content, dialect.separator, options.skip_lines);
-  const auto comments =
-      std::erase_if(records, [&](const Record& record) { return is_comment(record, dialect, layout); });
+  const auto comments = std::erase_if(records, [&](const Record& record) {
+    return record.line != layout.header_line && is_comment(record, dialect, layout.columns);
+  });
   std::erase_if(records, [&](const Record& record) { return record.line < layout.first_line; });
 
-  Dataset table{.format = dialect.describe()};
-  for (const Column& column : columns_in_role(layout, Role::numbers)) table.column_names.push_back(column.heading);
-  check_size(static_cast<double>(records.size()), static_cast<double>(table.column_names.size()));
-  parse_rows(table, records, RowParser(dialect, layout), options.drop_incomplete, job);
-  leave_out_totals(table, records);
-  add_texts(table, records, layout, dialect.separator, job);
-  note_doubtful_columns(table, layout);
-
+  Dataset table = read_records(std::move(records), dialect, layout.columns, options.drop_incomplete, job);
   if (layout.header_line == 0) table.column_names.clear();
   table.format += layout.header_line > 0 ? text(", a header on line ", layout.header_line) : ", no header";
   if (!table.row_names.empty()) table.format += ", row names";

@@ -74,11 +74,19 @@ class RecordCursor {
     return at == start_ || separates(content_[at - 1], separator_);
   }
 
+  // Programs that write blanks between cells seldom quote, so there a lone quote before further cells is a letter.
+  bool has_more_cells(std::size_t from) {
+    const std::string_view rest = content_.substr(from, line_end(from) - from);
+    return is_blank(separator_) &&
+           std::ranges::any_of(rest, [&](char letter) { return separates(letter, separator_); });
+  }
+
   std::size_t record_end() {
     std::size_t at = start_;
     while (quote_.from(at) < line_end(at)) {
       const std::size_t opening = quote_.from(at);
-      const std::size_t closing = starts_cell(opening) ? closing_quote(content_, opening, separator_) : nowhere;
+      std::size_t closing = starts_cell(opening) ? closing_quote(content_, opening, separator_) : nowhere;
+      if (closing != nowhere && closing > line_end(opening) && has_more_cells(opening)) closing = nowhere;
       at = 1 + (closing == nowhere ? opening : closing);
       line_ += std::count(content_.begin() + opening, content_.begin() + at, '\n');
     }
@@ -110,7 +118,7 @@ std::string_view plain_text(std::string_view content) {
   constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
   while (content.starts_with(byte_order_mark)) content.remove_prefix(byte_order_mark.size());
   if (content.substr(0, 1024).find('\0') != nowhere) {
-    refuse("is neither UTF-8 text nor a known binary format; if it is UTF-16 or a workbook, save it as \"CSV UTF-8\"");
+    refuse("is neither UTF-8 text nor a known binary format; save it as \"CSV UTF-8\", or as .npy");
   }
   if (content.ends_with('\x1a')) content.remove_suffix(1);  // The end-of-file mark of DOS.
   return content;

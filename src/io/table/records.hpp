@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +19,8 @@ struct Record {
   Index line;
 
   bool starts_like_comment() const { return text.starts_with('#'); }
+  /// Without the '#' and the spaces at its start.
+  Record uncommented() const { return {text.substr(std::min(text.find_first_not_of("# "), text.size())), line}; }
 };
 
 /// Without the blanks and quotes around it.

@@ -9,21 +9,24 @@ namespace {
 
 // The empty first heading is how R, pandas and our own reader recognise row names.
 std::string header_line(const Dataset& dataset, char separator) {
-  std::vector<std::string> cells(dataset.row_names.empty() ? 0 : 1);
+  std::vector<std::string> cells(dataset.row_names.empty() && dataset.dropped_rows.empty() ? 0 : 1);
   for (Index j = 0; j < dataset.data.cols(); ++j) {
     const bool named = !dataset.column_names.empty() && !dataset.column_names[j].empty();
     cells.push_back(named ? csv_cell(dataset.column_names[j], separator) : text("column", j + 1));
   }
+  if (!dataset.labels.empty()) cells.emplace_back("label");
   return joined(cells, {&separator, 1}) + '\n';
 }
 
-std::string lines_of(const Dataset& dataset, Index first, Index count, char separator) {
+std::string lines_of(const Dataset& dataset, std::span<const Vertex> numbers, Index first, Index count,
+                     char separator) {
   Array<double> rows(count, dataset.data.cols());
   dataset.data.read_rows(first, rows);
   const bool single = dataset.data.dense<float>() != nullptr;
   std::string out;
   for (Index i = 0; i < count; ++i) {
     if (!dataset.row_names.empty()) out.append(csv_cell(dataset.row_names[first + i], separator)).push_back(separator);
+    if (!numbers.empty()) out.append(std::to_string(numbers[first + i] + 1)).push_back(separator);
     for (const double value : rows.row(i)) {
       if (single) {
         append_number(out, static_cast<float>(value));
@@ -31,6 +34,9 @@ std::string lines_of(const Dataset& dataset, Index first, Index count, char sepa
         append_number(out, value);
       }
       out.push_back(separator);
+    }
+    if (const Labels& labels = dataset.labels; !labels.empty()) {
+      out.append(csv_cell(labels.names()[labels.class_of_row()[first + i]], separator)).push_back(separator);
     }
     if (!out.empty()) out.back() = '\n';
   }
@@ -67,9 +73,14 @@ void write_table(OutputFile& file, const Dataset& dataset, char separator, const
   const Index rows = dataset.data.rows();
   check_names(dataset.row_names, rows, "row");
   check_names(dataset.column_names, dataset.data.cols(), "column");
+  if (!dataset.labels.empty() && dataset.labels.rows() != rows) {
+    refuse("there are ", dataset.labels.rows(), " labels for ", counted(rows, "row"));
+  }
+  const bool numbered = dataset.row_names.empty() && !dataset.dropped_rows.empty();
+  const std::vector<Vertex> numbers = numbered ? dataset.rows_in_file() : std::vector<Vertex>();
   file.write(header_line(dataset, separator));
   write_rows(file, rows, dataset.data.cols(), job,
-             [&](Index first, Index count) { return lines_of(dataset, first, count, separator); });
+             [&](Index first, Index count) { return lines_of(dataset, numbers, first, count, separator); });
 }
 
 }  // namespace eigenweave::io

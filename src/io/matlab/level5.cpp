@@ -1,4 +1,4 @@
-#include "io/matlab_level5.hpp"
+#include "io/matlab/level5.hpp"
 
 #include <matio.h>
 #include <zlib.h>
@@ -20,6 +20,10 @@ struct Part {
 
 std::uint32_t take_word(Bytes& rest, std::endian order) {
   return load<std::uint32_t>(rest.take(sizeof(std::uint32_t), "a MATLAB tag").view.data(), order);
+}
+
+std::endian take_header(Bytes& file) {
+  return file.take(header_size, "the MATLAB header").view.ends_with("IM") ? std::endian::little : std::endian::big;
 }
 
 Part take_variable(Bytes& rest, std::endian order) {
@@ -75,9 +79,18 @@ Element matlab_element(int type, std::endian order) {
   return {elements.at(type).kind, elements.at(type).size, order};
 }
 
-Level5Variable::Level5Variable(Bytes file, Index position, const Job& job)
-    : order_(file.take(header_size, "the MATLAB header").view.ends_with("IM") ? std::endian::little
-                                                                              : std::endian::big) {
+std::optional<Index> variables_before_objects(Bytes file) {
+  const Index size = file.size();
+  const char* header = file.view.data();
+  const std::endian order = take_header(file);
+  const auto objects = load<std::int64_t>(header + 116, order);
+  if (objects < header_size || objects >= size) return {};
+  Index count = 0;
+  for (; size - file.size() < objects; ++count) take_variable(file, order);
+  return size - file.size() == objects ? std::optional(count) : std::nullopt;
+}
+
+Level5Variable::Level5Variable(Bytes file, Index position, const Job& job) : order_(take_header(file)) {
   Part variable = take_variable(file, order_);
   for (Index skipped = 0; skipped < position; ++skipped) variable = take_variable(file, order_);
   if (variable.type == MAT_T_COMPRESSED) {

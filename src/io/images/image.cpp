@@ -1,4 +1,4 @@
-#include "io/image.hpp"
+#include "io/images/image.hpp"
 
 #include <algorithm>
 #include <array>
@@ -30,18 +30,42 @@ std::vector<float> resample(std::span<const float> from, Index outer, Index leng
   return to;
 }
 
+using Decoder = Image (*)(std::string_view);
+
+Decoder decoder_for(std::string_view content) {
+  if (content.starts_with("\x89PNG")) return decode_png;
+  if (content.starts_with("\xff\xd8")) return decode_jpeg;
+  if (content.starts_with("II") || content.starts_with("MM")) return decode_tiff;
+  if (content.starts_with("BM")) return decode_bmp;
+  return content.starts_with('P') ? decode_pnm : nullptr;
+}
+
 }  // namespace
 
 bool is_image_name(const std::filesystem::path& path) {
-  constexpr std::array known = {".pgm", ".ppm", ".pnm", ".png", ".jpg", ".jpeg"};
+  constexpr std::array known = {".pgm", ".ppm", ".pnm", ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp"};
   return std::find(known.begin(), known.end(), extension_of(path)) != known.end();
 }
 
+bool has_image_signature(std::string_view content) { return decoder_for(content) != nullptr; }
+
 Image decode_image(std::string_view content) {
-  if (content.starts_with("\x89PNG")) return decode_png(content);
-  if (content.starts_with("\xff\xd8")) return decode_jpeg(content);
-  if (content.starts_with('P')) return decode_pnm(content);
-  refuse("is not a PGM, PNG or JPEG image");
+  if (!has_image_signature(content)) refuse("is not a PGM, PNG, JPEG, TIFF or BMP image; save it as PNG");
+  return decoder_for(content)(content);
+}
+
+Image over_white(Image image) {
+  if (image.shape.channels % 2 == 1) return image;
+  const Index colours = --image.shape.channels;
+  std::vector<float>& values = image.values;
+  for (Index pixel = 0; pixel < image.shape.height * image.shape.width; ++pixel) {
+    const float opacity = values[pixel * (colours + 1) + colours];
+    for (Index i = 0; i < colours; ++i) {
+      values[pixel * colours + i] = values[pixel * (colours + 1) + i] * (opacity / 255) + (255 - opacity);
+    }
+  }
+  values.resize(image.shape.values());
+  return image;
 }
 
 void check_image_shape(const ImageShape& shape) {

@@ -10,6 +10,10 @@ namespace eigenweave::io {
 /// The numbers of one of the format's data types. Refuses any other type.
 Element matlab_element(int type, std::endian order = std::endian::little);
 
+/// How many variables come before the bytes in which MATLAB keeps its strings, tables and other objects. Nothing if the
+/// file has none.
+std::optional<Index> variables_before_objects(Bytes file);
+
 /// One variable, inflated and tested against its checksum.
 class Level5Variable {
  public:

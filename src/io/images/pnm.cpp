@@ -1,24 +1,26 @@
 #include <cstdint>
 
 #include "io/bytes.hpp"
-#include "io/image.hpp"
+#include "io/images/image.hpp"
 #include "io/strings.hpp"
 
 namespace eigenweave::io {
 namespace {
 
-// Removes the next number, with the comments before it and the one space after it.
+// Removes the next number, with the comments around it and the one space after it.
 Index take_number(std::string_view& rest, Index least, Index most) {
   const auto skip_to = [&](std::size_t place) { rest.remove_prefix(std::min(place, rest.size())); };
   for (skip_to(rest.find_first_not_of(" \t\r\n")); rest.starts_with('#'); skip_to(rest.find_first_not_of(" \t\r\n"))) {
     skip_to(rest.find_first_of("\r\n"));
   }
-  const std::string_view digits = rest.substr(0, rest.find_first_of(" \t\r\n"));
+  const std::string_view digits = rest.substr(0, rest.find_first_of(" \t\r\n#"));
   const auto number = parse_count(digits);
   if (!number || *number < least || *number > most) {
     refuse("is cut short or damaged: it has ", shown(digits), " where a number from ", least, " to ", most, " belongs");
   }
-  skip_to(digits.size() + 1);
+  skip_to(digits.size());
+  if (rest.starts_with('#')) skip_to(rest.find_first_of("\r\n"));
+  skip_to(1);
   return *number;
 }
 

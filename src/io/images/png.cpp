@@ -6,7 +6,7 @@
 #include <eigenweave/core/array.hpp>
 
 #include "io/bytes.hpp"
-#include "io/image.hpp"
+#include "io/images/image.hpp"
 
 namespace eigenweave::io {
 namespace {
@@ -27,13 +27,11 @@ class PngReader {
   PngReader& operator=(const PngReader&) = delete;
   ~PngReader() { png_destroy_read_struct(&png_, &info_, nullptr); }
 
-  /// Asks for 16-bit grey or colour, with transparent parts over white.
+  /// Asks for 16-bit grey or colour, and any opacity. libpng's own blending would depend on the colour tags.
   ImageShape start() {
     if (setjmp(png_jmpbuf(png_)) != 0) fail();
     png_read_info(png_, info_);
     png_set_expand_16(png_);
-    const png_color_16 white{0, UINT16_MAX, UINT16_MAX, UINT16_MAX, UINT16_MAX};
-    png_set_background(png_, &white, PNG_BACKGROUND_GAMMA_SCREEN, 0, 1);
     passes_ = png_set_interlace_handling(png_);
     png_read_update_info(png_, info_);
     return {png_get_image_height(png_, info_), png_get_image_width(png_, info_), png_get_channels(png_, info_)};
@@ -44,6 +42,13 @@ class PngReader {
     for (Index line = 0; line < passes_ * lines.rows; ++line) {
       png_read_row(png_, reinterpret_cast<png_bytep>(lines.row(line % lines.rows).data()), nullptr);
     }
+  }
+
+  Index orientation() const {
+    png_bytep block = nullptr;
+    png_uint_32 size = 0;
+    if (png_get_eXIf_1(png_, info_, &size, &block) == 0) return 1;
+    return exif_orientation(std::string(exif_mark).append(block, block + size));
   }
 
  private:
@@ -75,7 +80,7 @@ Image decode_png(std::string_view content) {
   for (Index i = 0; i < shape.values(); ++i) {
     image.values[i] = static_cast<float>(load<std::uint16_t>(&lines.values()[2 * i], std::endian::big)) / 257;
   }
-  return image;
+  return upright(over_white(std::move(image)), reader.orientation());
 }
 
 std::string encode_png(const Image& image) {
