@@ -3,6 +3,7 @@
 #include <eigenweave/input/input.hpp>
 
 #include "kernels/distances.hpp"
+#include "kernels/prefetch.hpp"
 
 namespace eigenweave::detail {
 
@@ -14,6 +15,10 @@ inline double dense_distance(Metric metric, const Data& left, Index i, const Dat
                                          : kernels::euclidean_distance(&a(i, 0), &b(j, 0), a.cols);
     });
   });
+}
+
+inline void prefetch_row(const Data& features, Index row) {
+  features.visit_dense([&](auto view) { kernels::prefetch(view.row(row)); });
 }
 
 /// out(i, j) is the distance from row first_left + i of `left` to row first_right + j of `right`, right to about 12

@@ -1,18 +1,28 @@
 // The one adapter of nanoflann. The tree only proposes candidates: its rounding and its order of ties differ from ours.
 
-#include "neighbors/kd_tree.hpp"
-
 #include <nanoflann.hpp>
 
 #include <bit>
 #include <numeric>
 
-#include <eigenweave/core/random.hpp>
-
 #include <eigenweave/algebra/magnitude.hpp>
+#include <eigenweave/core/random.hpp>
+#include <eigenweave/neighbors/exact_indexes.hpp>
+#include <eigenweave/neighbors/shortlists.hpp>
+
 #include "neighbors/dense_rows.hpp"
 
-namespace eigenweave::detail {
+namespace eigenweave {
+
+class KdTree::Engine {
+ public:
+  virtual ~Engine() = default;
+
+  virtual Index visits() const = 0;
+  virtual Neighbors search(const Data& rows, const Data& queries, const Request& request, Job& job) const = 0;
+};
+
+namespace detail {
 namespace {
 
 // Rows in Morton order of a coarse grid over the first three columns, so that near rows lie near in memory.
@@ -118,14 +128,14 @@ class Proposals {
 
 // Width is 3, to which fewer columns are padded, or -1 for any.
 template <bool Squared, int Width>
-class Tree final : public KdTree {
+class Tree final : public KdTree::Engine {
  public:
-  Tree(Data features, const Job& job)
-      : features_(std::move(features)), cloud_{arranged_points(job)}, index_(static_cast<int>(width()), cloud_, {16}) {
+  Tree(const Data& rows, const Job& job)
+      : width_(rows.cols()), cloud_{arranged_points(rows, job)}, index_(static_cast<int>(width()), cloud_, {16}) {
     constexpr Index trials = 32;
     cloud_.visits = &visits_;
     Proposals proposals;
-    for (const Vertex point : Random(0).sample(features_.rows(), width() > 4 ? trials : 0)) {
+    for (const Vertex point : Random(0).sample(rows.rows(), width() > 4 ? trials : 0)) {
       proposals.reset(11, infinity);
       index_.findNeighbors(proposals, cloud_.points.row(point).data(), {});
     }
@@ -133,17 +143,16 @@ class Tree final : public KdTree {
     cloud_.visits = nullptr;
   }
 
-  // A visit costs about 60 pairs of the blocked search, which is Euclidean only, or 12 of the plain scan.
-  bool beats_scanning() const override { return visits_ * (Squared ? 60 : 12) < features_.rows(); }
+  Index visits() const override { return visits_; }
 
-  Neighbors search(const Data& queries, const Request& request, Job& job) const override {
+  Neighbors search(const Data& rows, const Data& queries, const Request& request, Job& job) const override {
     job.chose("search", "kd-tree");
     double span = 0;
     const std::vector<Vertex> order =
         request.within_one_set ? order_ : queries.visit_dense([&](auto view) { return grid_order(view, span); });
     const Index count = request.radius ? 0 : request.count + (request.within_one_set ? 1 : 0);
     const double limit = request.radius ? Cost<Squared>::of(*request.radius * factor_) : infinity;
-    Shortlists lists(queries.rows(), features_.rows(), request, job);
+    Shortlists lists(queries.rows(), rows.rows(), request, job);
     job.tracked_for(queries.rows(), 256, [&](Range range) {
       Proposals proposals;
       std::vector<double> point(width(), 0);
@@ -155,7 +164,7 @@ class Tree final : public KdTree {
         const auto offer = [&](Vertex row) {
           if (request.within_one_set && row == query) return;
           lists.offer(query, row,
-                      dense_distance(Squared ? Metric::euclidean : Metric::manhattan, queries, query, features_, row));
+                      dense_distance(Squared ? Metric::euclidean : Metric::manhattan, queries, query, rows, row));
         };
         if (proposals.full()) {
           for (const Entry& entry : proposals.entries()) offer(order_[entry.column]);
@@ -168,7 +177,7 @@ class Tree final : public KdTree {
   }
 
  private:
-  Index width() const { return Width > 0 ? Width : features_.cols(); }
+  Index width() const { return Width > 0 ? Width : width_; }
 
   void read_scaled(const Data& from, Index row, std::span<double> point) const {
     from.visit_dense([&](auto view) {
@@ -176,18 +185,18 @@ class Tree final : public KdTree {
     });
   }
 
-  Array<double> arranged_points(const Job& job) {
+  Array<double> arranged_points(const Data& rows, const Job& job) {
     double span = 0;
-    order_ = features_.visit_dense([&](auto view) { return grid_order(view, span); });
+    order_ = rows.visit_dense([&](auto view) { return grid_order(view, span); });
     factor_ = normalizing_factor(span);
-    Array<double> points(features_.rows(), width(), 0);
+    Array<double> points(rows.rows(), width(), 0);
     job.parallel_for(points.rows(), 4096, [&](Range range) {
-      for (Index i = range.begin; i < range.end; ++i) read_scaled(features_, order_[i], points.row(i));
+      for (Index i = range.begin; i < range.end; ++i) read_scaled(rows, order_[i], points.row(i));
     });
     return points;
   }
 
-  Data features_;
+  Index width_;
   std::vector<Vertex> order_;  // The row of each point.
   double factor_ = 1;
   Index visits_ = 0;
@@ -196,13 +205,25 @@ class Tree final : public KdTree {
 };
 
 }  // namespace
+}  // namespace detail
 
-std::shared_ptr<const KdTree> make_kd_tree(const Data& features, Metric metric, const Job& job) {
-  job.require_memory(sizeof(double) * static_cast<double>(features.rows() * (features.cols() + 6)), "the kd-tree",
+KdTree::KdTree(const IndexedRows& rows, const Job& job) {
+  if (rows.data.sparse() != nullptr) refuse("a search by a kd-tree needs dense features");
+  job.require_memory(sizeof(double) * static_cast<double>(rows.data.rows() * (rows.data.cols() + 6)), "the kd-tree",
                      "use fewer rows");
-  if (metric == Metric::manhattan) return std::make_shared<Tree<false, -1>>(features, job);
-  if (features.cols() <= 3) return std::make_shared<Tree<true, 3>>(features, job);
-  return std::make_shared<Tree<true, -1>>(features, job);
+  if (rows.metric == Metric::manhattan) {
+    engine_ = std::make_shared<detail::Tree<false, -1>>(rows.data, job);
+  } else if (rows.data.cols() <= 3) {
+    engine_ = std::make_shared<detail::Tree<true, 3>>(rows.data, job);
+  } else {
+    engine_ = std::make_shared<detail::Tree<true, -1>>(rows.data, job);
+  }
 }
 
-}  // namespace eigenweave::detail
+Neighbors KdTree::search(const IndexedRows& rows, const Data& queries, const Request& request, Job& job) const {
+  return engine_->search(rows.data, queries, request, job);
+}
+
+Index KdTree::visits() const { return engine_->visits(); }
+
+}  // namespace eigenweave

@@ -1,59 +1,117 @@
 #include <eigenweave/neighbors/shortlists.hpp>
 
+#include <algorithm>
+#include <thread>
+
 #include <eigenweave/core/error.hpp>
 
-namespace eigenweave::detail {
+#include "kernels/prefetch.hpp"
+
+namespace eigenweave {
 namespace {
 
+using detail::infinity;
+using detail::is_nearer;
+
 constexpr Vertex nobody = std::numeric_limits<Vertex>::max();
-constexpr double bytes_of_an_edge = 96;  // Through the search, the symmetric graph and its matrix.
+constexpr double bytes_of_an_edge = 48;  // Through the search, the symmetric graph and its matrix.
 
 }  // namespace
 
+// A list is held for nanoseconds and seldom wanted twice, so a flag serves where a mutex would be half its size.
+class Shortlists::Turn {
+ public:
+  explicit Turn(Gate& gate) : held_(gate.held) {
+    while (held_.test_and_set(std::memory_order_acquire)) std::this_thread::yield();
+  }
+  Turn(const Turn&) = delete;
+  Turn& operator=(const Turn&) = delete;
+  ~Turn() { held_.clear(std::memory_order_release); }
+
+ private:
+  std::atomic_flag& held_;
+};
+
 Shortlists::Shortlists(Index queries, Index candidates, const Request& request, const Job& job)
-    : job_(job), candidates_(candidates), radius_(request.radius) {
-  const Index known_count = radius_ == infinity ? candidates : request.count;
+    : job_(job), request_(request), gates_(queries), nearest_{.cols = candidates} {
+  const Index known_count = request.radius == infinity ? candidates : request.count;
   job.require_memory(bytes_of_an_edge * static_cast<double>(queries * known_count),
                      text("a graph of ", queries * known_count, " edges"), "use fewer neighbors or a smaller radius");
-  if (radius_) {
-    lists_.resize(queries);
-  } else {
-    heaps_ = Array<Entry>(queries, request.count, {nobody, infinity});
-  }
+  within_radius_.resize(request.radius ? queries : 0);
+  nearest_.starts.resize(queries + 1);
+  nearest_.columns.resize(queries * request.count);
+  nearest_.values.resize(queries * request.count);
+  job.parallel_for(queries, grain_for(request.count), [&](Range range) {
+    for (Index query = range.begin; query < range.end; ++query) {
+      gates_[query].limit.store(request.radius.value_or(infinity), std::memory_order_relaxed);
+      nearest_.starts[query + 1] = (query + 1) * request.count;
+    }
+    std::fill_n(nearest_.columns.begin() + range.begin * request.count, range.size() * request.count, nobody);
+    std::fill_n(nearest_.values.begin() + range.begin * request.count, range.size() * request.count, infinity);
+  });
+}
+
+void Shortlists::expect(Index query) const {
+  kernels::prefetch(std::span(gates_).subspan(query, 1));
+  if (request_.radius) return;
+  kernels::prefetch(std::span(nearest_.columns).subspan(query * request_.count, request_.count));
+  kernels::prefetch(std::span(nearest_.values).subspan(query * request_.count, request_.count));
 }
 
 void Shortlists::insert(Index query, Entry entry) {
-  if (radius_) {
-    lists_[query].push_back(entry);
-    constexpr Index batch = 64;
-    if (std::ssize(lists_[query]) % batch != 0) return;
-    const Index edges = listed_ += batch;
-    if (edges % (batch << 14U) == 0) {
-      job_.require_memory(bytes_of_an_edge * static_cast<double>(edges), text("a graph of over ", edges, " edges"),
-                          "use a smaller radius");
+  const Turn turn(gates_[query]);
+  if (request_.radius) return append(query, entry);
+  const Index count = request_.count;
+  Vertex* const columns = &nearest_.columns[query * count];
+  double* const values = &nearest_.values[query * count];
+  Index place = 0;
+  // Bisection without branches, which could not be predicted.
+  for (Index left = count; left > 1; left -= left / 2)
+    place += values[place + left / 2 - 1] < entry.value ? left / 2 : 0;
+  while (place < count && is_nearer({columns[place], values[place]}, entry)) ++place;
+  if (place == count || columns[place] == entry.column) return;
+  std::copy_backward(columns + place, columns + count - 1, columns + count);
+  std::copy_backward(values + place, values + count - 1, values + count);
+  columns[place] = entry.column;
+  values[place] = entry.value;
+  gates_[query].limit.store(values[count - 1], std::memory_order_relaxed);
+}
+
+void Shortlists::append(Index query, Entry entry) {
+  within_radius_[query].push_back(entry);
+  constexpr Index batch = 64;
+  if (std::ssize(within_radius_[query]) % batch != 0) return;
+  const Index edges = listed_ += batch;
+  if (edges % (batch << 14U) == 0) {
+    job_.require_memory(2 * bytes_of_an_edge * static_cast<double>(edges), text("a graph of over ", edges, " edges"),
+                        "use a smaller radius");
+  }
+}
+
+void Shortlists::offer(const Neighbors& found, std::span<const Vertex> queries, std::span<const Vertex> candidates) {
+  job_.parallel_for(found.rows(), grain_for(8 * request_.count), [&](Range range) {
+    for (Index i = range.begin; i < range.end; ++i) {
+      for (Index at = found.starts[i]; at < found.starts[i + 1]; ++at) {
+        const Vertex candidate = candidates[found.columns[at]];
+        if (!request_.within_one_set || candidate != queries[i]) offer(queries[i], candidate, found.values[at]);
+      }
     }
-    return;
-  }
-  const std::span<Entry> heap = heaps_.row(query);
-  if (!is_nearer(entry, heap.front())) return;
-  std::size_t place = 0;
-  for (std::size_t child = 1; child < heap.size(); place = child, child = 2 * child + 1) {
-    if (child + 1 < heap.size() && is_nearer(heap[child], heap[child + 1])) ++child;
-    if (!is_nearer(entry, heap[child])) break;
-    heap[place] = heap[child];
-  }
-  heap[place] = entry;
+  });
 }
 
 Neighbors Shortlists::finish() {
-  const Index queries = radius_ ? std::ssize(lists_) : heaps_.rows();
+  const auto is_full = [](const Gate& gate) { return gate.limit < infinity; };
+  if (!request_.radius && std::ranges::all_of(gates_, is_full)) return std::move(nearest_);
   return build_rows<Order::nearest_first>(
-      queries, candidates_, job_, [&](Index query, std::vector<Entry>& entries, int /*worker*/) {
-        const std::span<const Entry> found = radius_ ? std::span<const Entry>(lists_[query]) : heaps_.row(query);
-        std::ranges::copy_if(found, std::back_inserter(entries),
-                             [](const Entry& entry) { return entry.column != nobody; });
-        std::sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) { return is_nearer(a, b); });
+      nearest_.rows(), nearest_.cols, job_, [&](Index query, std::vector<Entry>& entries, int /*worker*/) {
+        if (request_.radius) {
+          entries = std::exchange(within_radius_[query], {});
+          std::sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) { return is_nearer(a, b); });
+        }
+        for (Index at = nearest_.starts[query]; at < nearest_.starts[query + 1]; ++at) {
+          if (nearest_.columns[at] != nobody) entries.push_back({nearest_.columns[at], nearest_.values[at]});
+        }
       });
 }
 
-}  // namespace eigenweave::detail
+}  // namespace eigenweave

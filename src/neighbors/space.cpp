@@ -3,10 +3,10 @@
 #include <array>
 #include <bit>
 #include <cmath>
-#include <mutex>
 
 #include <eigenweave/core/error.hpp>
 #include <eigenweave/core/random.hpp>
+#include <eigenweave/neighbors/shortlists.hpp>
 
 namespace eigenweave::detail {
 namespace {
@@ -38,15 +38,32 @@ void Space::measure_block(const Space& queries, Index first_query, Index first_r
   }
 }
 
+void Space::measure_all(const Space& queries, View<double> out, const Job& job) const {
+  if (!out.has_contiguous_rows()) {
+    Array<double> by_row(out.rows, out.cols);
+    measure_all(queries, by_row, job);
+    copy(by_row.view(), out);
+    return;
+  }
+  constexpr Index tile_rows = 512;
+  constexpr Index tile_cols = 128;
+  const Index across = groups_of(tile_cols, out.cols);
+  job.parallel_for(groups_of(tile_rows, out.rows) * across, 1, [&](Range range) {
+    const Index top = range.begin / across * tile_rows;
+    const Index left = range.begin % across * tile_cols;
+    const View<double> tile =
+        out.block(top, left, std::min(tile_rows, out.rows - top), std::min(tile_cols, out.cols - left));
+    measure_block(queries, top, left, tile, job);
+  });
+}
+
 // Tiles of distances rule out most pairs, and `distance` decides among the rest. Within one set, a tile serves both
 // sides.
 Neighbors Space::search(const Space& queries, const Request& request, Job& job) const {
   job.chose("search", "exhaustive");
   constexpr Index side = 128;
   Shortlists lists(queries.rows(), rows(), request, job);
-  std::vector<std::mutex> locks(groups_of(side, queries.rows()));
   const auto offer = [&](ConstView tile, Index top, Index left) {
-    const std::scoped_lock lock(locks[top / side]);
     for (Index query = top; query < top + tile.rows; ++query) {
       double limit = lists.limit(query) * tie_margin;
       for (Index row = left; row < left + tile.cols; ++row) {

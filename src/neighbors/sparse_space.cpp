@@ -1,27 +1,25 @@
 #include <eigenweave/algebra/magnitude.hpp>
-#include <eigenweave/neighbors/space.hpp>
+#include <eigenweave/neighbors/feature_space.hpp>
+#include <eigenweave/neighbors/shortlists.hpp>
 
 namespace eigenweave::detail {
 namespace {
 
-class SparseSpace final : public Space {
+class SparseSpace final : public FeatureSpace {
  public:
-  SparseSpace(Data features, Metric metric) : features_(std::move(features)), metric_(metric) {
+  SparseSpace(Data features, Metric metric) : FeatureSpace({std::move(features), metric}) {
     double largest = 0;
     for (const double value : matrix().values) largest = std::max(largest, std::abs(value));
     factor_ = normalizing_factor(largest);
   }
 
-  Index rows() const override { return matrix().rows(); }
-  Metric metric() const override { return metric_; }
-
   SpacePtr admit(const Input& queries, const Job& job) const override {
     check_new_features(queries, matrix().cols, job);
-    return make_sparse_space(to_sparse(queries.data, job), metric_);
+    return make_sparse_space(to_sparse(queries.data, job), metric());
   }
 
   SpacePtr select(std::span<const Vertex> chosen, const Job& job) const override {
-    return make_sparse_space(features_.select(chosen, job), metric_);
+    return make_sparse_space(data().select(chosen, job), metric());
   }
 
   std::vector<Vertex> first_copies(const Job& job) const override {
@@ -37,11 +35,7 @@ class SparseSpace final : public Space {
         rows(), hash, [&](Index i, Index j) { return distance(*this, i, j) == 0; }, job);
   }
 
-  SpacePtr kept(bool /*with_pairs*/, const Job& /*job*/) const override {
-    return make_sparse_space(features_, metric_);
-  }
-
-  void save(Archive& archive) const override { save_features(archive, features_, metric_); }
+  SpacePtr kept(bool /*with_pairs*/, const Job& /*job*/) const override { return make_sparse_space(data(), metric()); }
 
   double distance(const Space& queries, Index query, Index row) const override {
     const SparseSpace& other = same_class(*this, queries);
@@ -133,7 +127,7 @@ class SparseSpace final : public Space {
         const double a = queries.values[at] * factor;
         const std::span<const Vertex> sharing = by_column.columns_of(place - used.begin());
         const double* b = by_column.values_of(place - used.begin()).data();
-        if (space.metric_ == Metric::euclidean) {
+        if (space.metric() == Metric::euclidean) {
           for (const Vertex row : sharing) out[row] -= 2 * a * *b++;
         } else {
           for (std::size_t i = 0; i < sharing.size(); ++i)
@@ -156,14 +150,12 @@ class SparseSpace final : public Space {
     return heap.back();
   }
 
-  const Sparse& matrix() const { return *features_.sparse(); }
+  const Sparse& matrix() const { return *data().sparse(); }
   double cost(double difference) const {
-    return metric_ == Metric::euclidean ? difference * difference : std::abs(difference);
+    return metric() == Metric::euclidean ? difference * difference : std::abs(difference);
   }
-  double length_of(double sum) const { return metric_ == Metric::euclidean ? std::sqrt(sum) : sum; }
+  double length_of(double sum) const { return metric() == Metric::euclidean ? std::sqrt(sum) : sum; }
 
-  Data features_;
-  Metric metric_;
   double factor_;
 };
 

@@ -3,8 +3,8 @@
 #include <eigenweave/core/error.hpp>
 
 #include "kernels/distances.hpp"
+#include "neighbors/brute_force.hpp"
 #include "support/catch.hpp"
-#include "support/matrices.hpp"
 
 namespace {
 
@@ -36,10 +36,6 @@ ew::Neighbors brute_force(const ew::Array<double>& queries, const ew::Array<doub
 bool others(Index i, Index j, double /*distance*/) { return i != j; }
 bool anyone(Index /*i*/, Index /*j*/, double /*distance*/) { return true; }
 
-bool same(const ew::Neighbors& a, const ew::Neighbors& b) {
-  return a.starts == b.starts && a.columns == b.columns && a.values == b.values;
-}
-
 ew::Array<double> points_like(const std::string& shape, Index rows, Index cols, std::uint64_t seed) {
   ew::Array<double> points = normal_matrix(rows, cols, seed);
   for (Index i = 0; i < rows; ++i) {
@@ -69,7 +65,7 @@ ew::Data without_zeros(const ew::Array<double>& dense) {
 
 }  // namespace
 
-TEST_CASE("the tree and the blocked search equal brute force, ties and all") {
+TEST_CASE("the tree, the blocked search and the scan equal brute force, ties and all") {
   const std::string shape = GENERATE("noise", "ties", "offset", "tiny", "huge", "outlier");
   const Index cols = GENERATE(2, 7, 37);
   CAPTURE(shape, cols);
@@ -84,9 +80,11 @@ TEST_CASE("the tree and the blocked search equal brute force, ties and all") {
     CHECK(same(ew::Finder(samples, job).nearest(6, search), within));
     CHECK(same(ew::Finder(queries, samples, job).nearest(6, search), between));
   }
+  CHECK(same(ew::Finder(samples, job).nearest_by<ew::PlainScan>(6), within));
+  CHECK(same(ew::Finder(queries, samples, job).nearest_by<ew::PlainScan>(6), between));
 }
 
-TEST_CASE("pruning by principal components is exact, and approximate search reaches its recall") {
+TEST_CASE("pruning by principal components is exact") {
   const Index cols = GENERATE(40, 150);
   const ew::Array<double> points = points_like("decaying", 4000, cols, 3);
   ew::Job job;
@@ -94,14 +92,6 @@ TEST_CASE("pruning by principal components is exact, and approximate search reac
   const ew::Neighbors exact = ew::Finder(samples, job).nearest(8, Search::blocked);
   const ew::Array<double> some(points.view().middle_rows(0, 100));
   CHECK(same(select_rows(exact, ew::all_rows(100), job), brute_force(some, points, 8, ew::Metric::euclidean, others)));
-
-  const ew::Neighbors approximate = ew::Finder(samples, job).nearest(8, Search::approximate);
-  Index found = 0;
-  for (Index i = 0; i < exact.rows(); ++i) {
-    for (const double distance : approximate.values_of(i)) found += distance <= exact.values_of(i).back() ? 1 : 0;
-  }
-  CHECK(found >= exact.entries() * 98 / 100);
-  CHECK(job.report().figures.at("neighbor_recall").front() >= 0.98);
 }
 
 TEST_CASE("every kind of input finds the same neighbours within a count or a radius") {

@@ -1,17 +1,12 @@
 #pragma once
 
 #include <span>
+#include <typeinfo>
 
+#include <eigenweave/neighbors/class_search.hpp>
 #include <eigenweave/neighbors/samples.hpp>
 
 namespace eigenweave {
-
-/// Row i lists query i's neighbours and the distances to them, nearest first. Equal distances go to the lower row.
-using Neighbors = CompressedRows<Order::nearest_first>;
-
-/// `automatic` is exact unless that would take minutes. `tree` and `blocked` force one exact search of dense features;
-/// every exact search gives the same answer. `approximate` refines until its measured recall is at least 0.98.
-enum class Search { automatic, exact, approximate, tree, blocked };
 
 /// Finds neighbours within one set of samples, where a row is never its own neighbour, or from queries to candidates.
 /// A count above the number of candidates is clipped. It borrows its arguments.
@@ -27,19 +22,72 @@ class Finder {
   bool is_within_one_set() const { return within_; }
   Job& job() const { return *job_; }
 
-  Neighbors nearest(Index count, Search search = Search::automatic) const;
+  Neighbors nearest(Index count, Search search = Search::automatic) const { return run(request_for(count, search)); }
+
+  /// The same by an index of your choice, which the candidates build once and keep. They must be features.
+  template <NeighborIndex T>
+  Neighbors nearest_by(Index count) const {
+    return run(request_for(count, Search::automatic), detail::FeatureSpace::by<T>);
+  }
+
   /// Every candidate at most `radius` away.
-  Neighbors within(double radius, Search search = Search::automatic) const;
+  Neighbors within(double radius, Search search = Search::automatic) const {
+    if (search == Search::approximate) refuse("approximate search finds a number of neighbors, not a radius");
+    return run({.radius = radius, .within_one_set = within_, .search = search});
+  }
 
   /// The nearest of the query's own class. Classes are numbered from 0, alike on both sides; a query of a negative
   /// class gets no neighbours.
   Neighbors nearest_of_class(Index count, std::span<const Vertex> query_classes,
-                             std::span<const Vertex> candidate_classes) const;
+                             std::span<const Vertex> candidate_classes, Search search = Search::automatic) const {
+    return by_class(count, query_classes, candidate_classes, search).of_own_class();
+  }
+
   /// The nearest of all other classes.
   Neighbors nearest_outside_class(Index count, std::span<const Vertex> query_classes,
-                                  std::span<const Vertex> candidate_classes) const;
+                                  std::span<const Vertex> candidate_classes, Search search = Search::automatic) const {
+    return by_class(count, query_classes, candidate_classes, search).of_other_classes();
+  }
 
  private:
+  Request request_for(Index count, Search search) const {
+    const Index available = candidates_->rows() - (within_ ? 1 : 0);
+    return {.count = std::min(count, available), .within_one_set = within_, .search = search};
+  }
+
+  void check_alike() const {
+    const detail::Space& asking = queries_->space();
+    const detail::Space& offered = candidates_->space();
+    if (typeid(asking) == typeid(offered) && asking.metric() == offered.metric()) return;
+    refuse("the queries and the candidates are different kinds of samples; pass the queries through `admit`");
+  }
+
+  Neighbors run(const Request& request, detail::IndexSearch index = nullptr) const {
+    check_alike();
+    if (queries_->rows() == 0 || (!request.radius && request.count <= 0)) {
+      return {.cols = candidates_->rows(), .starts = Buffer<Index>(queries_->rows() + 1, 0)};
+    }
+    return index != nullptr ? candidates_->space().search_by(index, queries_->space(), request, *job_)
+                            : candidates_->space().search(queries_->space(), request, *job_);
+  }
+
+  detail::ClassSearch by_class(Index count, std::span<const Vertex> query_classes,
+                               std::span<const Vertex> candidate_classes, Search search) const {
+    check_alike();
+    if (!candidates_->has_all_distances()) {
+      refuse("a search by class needs every distance, and a given graph has only those along its edges");
+    }
+    if (count < 1) refuse("neighbors is ", count, "; it must be at least 1");
+    if (std::ssize(query_classes) != queries_->rows() || std::ssize(candidate_classes) != candidates_->rows()) {
+      refuse("there are ", query_classes.size(), " and ", candidate_classes.size(), " classes for ", queries_->rows(),
+             " and ", candidates_->rows(), " rows; give one class a row");
+    }
+    return {{queries_->space(), query_classes},
+            {candidates_->space(), candidate_classes},
+            {.count = std::min(count, candidates_->rows()), .within_one_set = within_, .search = search},
+            *job_};
+  }
+
   const Samples* queries_;
   const Samples* candidates_;
   Job* job_;

@@ -1,61 +1,57 @@
 #pragma once
 
-#include <algorithm>
 #include <atomic>
-#include <limits>
-#include <optional>
+#include <span>
 #include <vector>
 
-#include <eigenweave/neighbors/finder.hpp>
+#include <eigenweave/neighbors/request.hpp>
 
-namespace eigenweave::detail {
+namespace eigenweave {
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
-
-/// A search that rounds differently from the deciding distance widens its limit by this factor.
-constexpr double tie_margin = 1 + 1e-9;
-
-/// What a search is to find: `count` neighbours of each query, or all within `radius`.
-struct Request {
-  Index count = 0;
-  std::optional<double> radius = {};
-  bool within_one_set = false;
-  Search search = Search::automatic;
-};
-
-/// The order of neighbours, which every search shares.
-inline bool is_nearer(const Entry& a, const Entry& b) {
-  return a.value != b.value ? a.value < b.value : a.column < b.column;
-}
-
-/// The best candidates so far of each query. Different queries may be offered to from different threads.
+/// The best candidates so far of each query. Any thread may offer to any query, and the order of the offers does not
+/// matter.
 class Shortlists {
  public:
   Shortlists(Index queries, Index candidates, const Request& request, const Job& job);
 
-  /// No candidate beyond this distance can join.
-  double limit(Index query) const { return radius_ ? *radius_ : heaps_(query, 0).value; }
+  const Request& request() const { return request_; }
 
+  /// No candidate beyond this distance can join.
+  double limit(Index query) const { return gates_[query].limit.load(std::memory_order_relaxed); }
+
+  /// A pair may be offered again at the same distance, unless the request is for a radius.
   void offer(Index query, Vertex candidate, double distance) {
     if (distance <= limit(query)) insert(query, {candidate, distance});
   }
 
-  /// How many of a query's `count` nearest so far lie within a distance.
-  Index count_within(Index query, double distance) const {
-    return std::ranges::count_if(heaps_.row(query), [&](const Entry& entry) { return entry.value <= distance; });
-  }
+  /// Says that an offer to this query may soon come.
+  void expect(Index query) const;
 
+  /// Offers what a search between some of the queries and some of the candidates found.
+  void offer(const Neighbors& found, std::span<const Vertex> queries, std::span<const Vertex> candidates);
+
+  /// The distances to a query's `count` nearest so far, ascending. Empty places are infinite.
+  std::span<const double> distances(Index query) const { return nearest_.values_of(query); }
+
+  /// Ends the lists' use.
   Neighbors finish();
 
  private:
+  struct Gate {
+    std::atomic<double> limit;
+    std::atomic_flag held;
+  };
+  class Turn;
+
   void insert(Index query, Entry entry);
+  void append(Index query, Entry entry);
 
   const Job& job_;
-  Index candidates_;
-  std::optional<double> radius_;
-  Array<Entry> heaps_;  // Farthest first, padded with infinities.
-  std::vector<std::vector<Entry>> lists_;
+  Request request_;
+  Buffer<Gate> gates_;
+  Neighbors nearest_;
+  std::vector<std::vector<Entry>> within_radius_;
   std::atomic<Index> listed_ = 0;
 };
 
-}  // namespace eigenweave::detail
+}  // namespace eigenweave

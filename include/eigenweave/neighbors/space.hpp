@@ -4,12 +4,17 @@
 #include <span>
 #include <vector>
 
-#include <eigenweave/neighbors/shortlists.hpp>
+#include <eigenweave/input/archive.hpp>
+#include <eigenweave/neighbors/index.hpp>
 
 namespace eigenweave::detail {
 
 class Space;
+class FeatureSpace;
 using SpacePtr = std::shared_ptr<const Space>;
+
+/// A search of features by one type of index, which the caller has chosen.
+using IndexSearch = Neighbors (*)(const FeatureSpace& rows, const Data& queries, const Request& request, Job& job);
 
 /// One kind of input behind Samples. Queries are always a space of the same class, from `admit` or `select`.
 class Space {
@@ -32,6 +37,11 @@ class Space {
   /// The distance that decides who is a neighbour.
   virtual double distance(const Space& queries, Index query, Index row) const = 0;
 
+  virtual Neighbors search_by(IndexSearch /*index*/, const Space& /*queries*/, const Request& /*request*/,
+                              Job& /*job*/) const {
+    refuse("an index searches features under the euclidean, cosine or manhattan metric");
+  }
+
   /// A kernel's diagonal entry, which only given affinities can set.
   virtual double self_affinity(Index /*row*/) const { return 1; }
 
@@ -43,6 +53,9 @@ class Space {
   virtual Neighbors search(const Space& queries, const Request& request, Job& job) const;
   /// A positive multiple of the inner products of the given rows' offsets from a query.
   virtual void offset_gram(const Space& queries, Index query, std::span<const Vertex> near, View<double> out) const;
+
+  /// Every distance, by blocks on all threads.
+  void measure_all(const Space& queries, View<double> out, const Job& job) const;
 };
 
 /// The queries as the class of the space that measures them.
@@ -51,17 +64,11 @@ const Derived& same_class(const Derived& /*space*/, const Space& queries) {
   return static_cast<const Derived&>(queries);
 }
 
-SpacePtr make_dense_space(const Data& features, Metric metric, const Job& job);
 SpacePtr make_sparse_space(const Data& features, Metric metric);
-/// Dense or sparse features, which have passed `check_finite`, under a built-in metric.
-SpacePtr make_feature_space(const Data& features, Metric metric, const Job& job);
-SpacePtr make_cosine_space(const Data& features, const Job& job);
 SpacePtr make_matrix_space(const Input& distances, const Job& job);
 SpacePtr make_graph_space(const Input& graph, const Job& job);
 SpacePtr make_object_space(const Input& input, const Job& job);
 
-SpacePtr restore_feature_space(const Archive& archive);
-SpacePtr restore_cosine_space(const Archive& archive);
 SpacePtr restore_matrix_space(const Archive& archive);
 SpacePtr restore_graph_space(const Archive& archive);
 
@@ -69,7 +76,6 @@ SpacePtr restore_graph_space(const Archive& archive);
 Data symmetric_by_row(const Data& matrix, const Job& job);
 /// Drops the zeros of a dense matrix.
 Data to_sparse(const Data& matrix, const Job& job);
-void save_features(Archive& archive, const Data& features, Metric metric);
 /// Checks that new features are finite and as wide as the training ones.
 void check_new_features(const Input& queries, Index width, const Job& job);
 /// Refuses a matrix of distances or affinities unless it has a column for each of `rows` training rows.

@@ -1,33 +1,37 @@
-#include "neighbors/blocked_search.hpp"
-
 #include <mutex>
 #include <utility>
 
-#include <eigenweave/core/random.hpp>
+#include <eigenweave/neighbors/exact_indexes.hpp>
+#include <eigenweave/neighbors/shortlists.hpp>
 
 #include "neighbors/dense_rows.hpp"
+#include "neighbors/packed_points.hpp"
 
-namespace eigenweave::detail {
-namespace {
+namespace eigenweave {
 
-constexpr Index recall_rows = 400;
-constexpr double enough_recall = 0.99;  // On the sample, so that the true recall is above 0.98.
-constexpr float no_limit = 1e30F;
+using detail::PackedPoints;
 
-}  // namespace
+struct BlockedIndex::Blocks {
+  detail::Frame frame;
+  PackedPoints points;
 
-// One search. Within one set each pair of blocks is met once, and both sides gain from it.
-class BlockedSearch::Run {
+  Blocks(const Data& rows, const Job& job) : frame(rows, job), points(rows, frame, job) {}
+};
+
+// One search. Each block of queries meets the nearest blocks first, so that its limits tighten early. Within one set
+// each pair of blocks is met once, and both sides gain from it.
+class BlockedIndex::Run {
  public:
-  Run(const BlockedSearch& index, const Data& queries, const PackedPoints& packed, const Request& request,
+  Run(const Blocks& index, const Data& rows, const Data& queries, const PackedPoints& packed, const Request& request,
       const Job& job)
-      : index_(index),
+      : frame_(index.frame),
+        rows_(rows),
         queries_(queries),
         left_(packed),
-        right_(index.points_),
+        right_(index.points),
         symmetric_(request.within_one_set),
         job_(job),
-        lists_(queries.rows(), index.features_.rows(), request, job),
+        lists_(queries.rows(), rows.rows(), request, job),
         slack_(left_.blocks() * left_.block_points, 0),
         no_slack_(symmetric_ ? 0 : right_.blocks() * right_.block_points, 0),
         locks_(left_.blocks()),
@@ -39,7 +43,7 @@ class BlockedSearch::Run {
       for (Index a = range.begin; a < range.end; ++a) {
         for (Vertex b = 0; b < right_.blocks(); ++b)
           ranking[b] = {b, symmetric_ && a == b ? -1 : center_distance(a, b)};
-        std::ranges::sort(ranking, is_nearer);
+        std::ranges::sort(ranking, detail::is_nearer);
         for (Vertex rank = 0; rank < right_.blocks(); ++rank) {
           partners_(a, rank) = ranking[rank].column;
           rank_(a, ranking[rank].column) = rank;
@@ -69,17 +73,18 @@ class BlockedSearch::Run {
     });
   }
 
-  Shortlists& lists() { return lists_; }
-  bool every_list_is_full() const { return std::ranges::max(slack_) < no_limit; }
+  Neighbors finish() { return lists_.finish(); }
 
  private:
+  static constexpr double no_limit = 1e30;
+
   double center_distance(Index a, Index b) const {
     return kernels::euclidean_distance(&left_.centers(a, 0), &right_.centers(b, 0), left_.centers.cols());
   }
 
   void update_slack(Index point) {
-    const double limit = lists_.limit(left_.order[point]) * index_.frame_.factor;
-    slack_[point] = static_cast<float>(std::min<double>(limit * limit * (0.5 + 1e-6) + 1e-30, no_limit));
+    const double limit = lists_.limit(left_.order[point]) * frame_.factor;
+    slack_[point] = static_cast<float>(std::min(limit * limit * (0.5 + 1e-6) + 1e-30, no_limit));
   }
 
   float largest_slack(Index block) const {
@@ -94,18 +99,19 @@ class BlockedSearch::Run {
       const Index right = b * right_.block_points + j;
       const Vertex query = left_.order[left];
       const Vertex row = right_.order[right];
-      const double distance = dense_distance(Metric::euclidean, queries_, query, index_.features_, row);
+      const double distance = detail::dense_distance(Metric::euclidean, queries_, query, rows_, row);
       lists_.offer(query, row, distance);
       update_slack(left);
       if (!symmetric_) return;
       lists_.offer(row, query, distance);
       update_slack(right);
     };
-    kernels::filter_pairs(left_.block(a, slack_), right_.block(b, symmetric_ ? slack_ : no_slack_),
-                          index_.frame_.stage_widths, symmetric_ && a == b, decide);
+    kernels::filter_pairs(left_.block(a, slack_), right_.block(b, symmetric_ ? slack_ : no_slack_), frame_.stage_widths,
+                          symmetric_ && a == b, decide);
   }
 
-  const BlockedSearch& index_;
+  const detail::Frame& frame_;
+  const Data& rows_;
   const Data& queries_;
   const PackedPoints& left_;
   const PackedPoints& right_;
@@ -119,41 +125,17 @@ class BlockedSearch::Run {
   Array<Vertex> rank_;      // The inverse of each row of partners_.
 };
 
-BlockedSearch::BlockedSearch(Data features, const Job& job)
-    : features_(std::move(features)), frame_(features_, job), points_(features_, frame_, job) {}
+BlockedIndex::BlockedIndex(const IndexedRows& rows, const Job& job)
+    : blocks_(std::make_shared<Blocks>(detail::dense_euclidean(rows, "blocks"), job)) {}
 
-bool BlockedSearch::would_take_minutes(Index queries) const {
-  const Index typical_depth = frame_.axes.cols() > 0 ? 64 : frame_.width();
-  return static_cast<double>(queries * features_.rows()) * static_cast<double>(typical_depth) > 1e13;
-}
-
-Neighbors BlockedSearch::search(const Data& queries, const Request& request, Job& job) const {
-  const bool approximate =
-      request.search == Search::approximate ||
-      (request.search == Search::automatic && !request.radius && would_take_minutes(queries.rows()));
-  std::vector<Vertex> sample;
-  Neighbors truth;
-  if (approximate) {
-    sample = Random(job.seed()).sample(queries.rows(), recall_rows);
-    const Index count = request.count + (request.within_one_set ? 1 : 0);
-    truth = search(queries.select(sample, job), {.count = count, .search = Search::exact}, job);
-  }
-  job.chose("search", approximate ? "approximate" : "blocked");
-
+Neighbors BlockedIndex::search(const IndexedRows& rows, const Data& queries, const Request& request, Job& job) const {
+  job.chose("search", "blocked");
   const std::optional<PackedPoints> packed =
-      request.within_one_set ? std::nullopt : std::make_optional<PackedPoints>(queries, frame_, job);
-  Run run(*this, queries, packed ? *packed : points_, request, job);
-  for (Index done = 0; done < points_.blocks();) {
-    const Index end = std::min(points_.blocks(), done + 1 + done / (approximate ? 6 : 1));
-    run.meet_partners(std::exchange(done, end), end);
-    if (!approximate || !run.every_list_is_full()) continue;
-    Index found = 0;
-    for (Index i = 0; i < truth.rows(); ++i) found += run.lists().count_within(sample[i], truth.values_of(i).back());
-    const double recall = static_cast<double>(found) / static_cast<double>(truth.rows() * request.count);
-    job.report().figures["neighbor_recall"] = {recall};
-    if (recall >= enough_recall) break;
-  }
-  return run.lists().finish();
+      request.within_one_set ? std::nullopt : std::make_optional<PackedPoints>(queries, blocks_->frame, job);
+  Run run(*blocks_, rows.data, queries, packed ? *packed : blocks_->points, request, job);
+  const Index blocks = blocks_->points.blocks();
+  for (Index done = 0; done < blocks; done = 2 * done + 1) run.meet_partners(done, std::min(blocks, 2 * done + 1));
+  return run.finish();
 }
 
-}  // namespace eigenweave::detail
+}  // namespace eigenweave

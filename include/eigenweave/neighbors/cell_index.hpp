@@ -1,0 +1,72 @@
+#pragma once
+
+#include <eigenweave/neighbors/cells.hpp>
+#include <eigenweave/neighbors/exact_indexes.hpp>
+#include <eigenweave/neighbors/recall.hpp>
+
+namespace eigenweave {
+
+/// The approximate index, for dense Euclidean features and a count of neighbours. Rows are shared out to cells of about
+/// 256, and a query measures those in the cells near it. Time and memory are nearly linear in the rows, and the index
+/// itself takes about ten bytes a row. The distances that it gives are exact; only some neighbours may be missed.
+class CellIndex {
+ public:
+  CellIndex(const IndexedRows& rows, const Job& job)
+      : cells_(detail::Cells::of(detail::dense_euclidean(rows, "cells"), job)),
+        trial_(detail::CellTrial::run(cells_, rows.data, job)) {}
+
+  CellIndex(const IndexedRows& rows, const Archive& archive)
+      : cells_(detail::Cells::restore(archive, rows.data)), trial_{archive.number("reach"), archive.number("share")} {
+    Archive::expect(
+        rows.metric == Metric::euclidean && trial_.reach > 0 && trial_.reach <= detail::farthest_reach && pays(),
+        "reach");
+  }
+
+  void save(Archive& archive) const {
+    cells_.save(archive);
+    archive.put_number("reach", trial_.reach);
+    archive.put_number("share", trial_.share);
+  }
+
+  /// False where neighbours lie all over, as in noise of many dimensions.
+  bool pays() const { return trial_.share <= most_share; }
+
+  /// Exact if approximation turns out not to pay.
+  Neighbors search(const IndexedRows& rows, const Data& queries, const Request& request, Job& job) const {
+    if (pays() && !request.radius) {
+      if (std::optional<Neighbors> found = approximate(rows.data, queries, request, job)) return std::move(*found);
+    }
+    return BlockedIndex(rows, job).search(rows, queries, request, job);
+  }
+
+  /// Nothing if an exact search would be about as quick.
+  std::optional<Neighbors> approximate(const Data& rows, const Data& queries, const Request& request, Job& job) const {
+    job.chose("search", "approximate");
+    // Measuring the recall of a few queries would cost as much as an exact answer, so they rely on the trial.
+    const bool measured = request.within_one_set || queries.rows() >= fewest_measured;
+    const double all_pairs = static_cast<double>(queries.rows()) * static_cast<double>(rows.rows());
+    const double most_pairs = all_pairs * most_share * (request.within_one_set ? 1 : 2);
+    detail::CellSearch search(cells_, rows, queries, request, measured ? most_pairs : detail::infinity, job);
+
+    const auto widen_all = [&](double reach) { return search.widen(reach, all_rows(queries.rows())); };
+    // Where only the visitor gains, the nearest cells go first, and tighten the limits by which the others are chosen.
+    if (!request.within_one_set && !widen_all(trial_.reach / 2)) return {};
+    if (measured) {
+      const auto truth_of = [&](std::span<const Vertex> asking) { return search.true_neighbors(asking); };
+      if (!detail::refine_until_enough(search, detail::strata_of(search.lists(), queries.rows(), job, truth_of), job))
+        return {};
+    } else {
+      widen_all(trial_.reach);
+    }
+    return search.lists().finish();
+  }
+
+ private:
+  static constexpr double most_share = 0.25;  // Of all pairs. The blocked search rules out a pair four times as fast.
+  static constexpr Index fewest_measured = 4000;
+
+  detail::Cells cells_;
+  detail::CellTrial trial_;
+};
+
+}  // namespace eigenweave
