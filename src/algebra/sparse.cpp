@@ -4,7 +4,7 @@
 #include <numeric>
 #include <utility>
 
-#include "kernels/products.hpp"
+#include "kernels/sparse_products.hpp"
 
 namespace eigenweave {
 namespace {
@@ -17,6 +17,17 @@ void allocate_entries(CompressedRows<Kept>& matrix) {
   std::partial_sum(matrix.starts.begin(), matrix.starts.end(), matrix.starts.begin());
   matrix.columns.resize(matrix.entries());
   matrix.values.resize(matrix.entries());
+}
+
+// Makes room for the entries of the first `share` of the rows. Room for the rest costs nothing until it is touched.
+void grow_entries(Lists& matrix, Index entries, double share, const Job& job) {
+  const double expected = static_cast<double>(entries) * (share < 1 ? 1.3 / share : 1);
+  if (entries > static_cast<Index>(matrix.values.capacity()) && job.fits_in_memory(24 * expected)) {
+    matrix.columns.reserve(static_cast<std::size_t>(expected));
+    matrix.values.reserve(static_cast<std::size_t>(expected));
+  }
+  matrix.columns.resize(entries);
+  matrix.values.resize(entries);
 }
 
 // Groups entries by row and keeps their order. `for_each(put)` calls put(row, column, value) for each, and runs twice.
@@ -43,36 +54,36 @@ bool has_ascending_columns(const Sparse& matrix) {
 
 }  // namespace
 
+// Rows are made a wave at a time and then moved into place, so that only one wave's entries are ever held twice.
 Lists detail::build_lists(Index rows, Index cols, const Job& job, RowFiller fill) {
-  const Index grain = std::clamp<Index>(rows / 64, 16, 2048);
+  const Index grain = std::clamp<Index>(rows / 256, 16, 2048);
+  std::vector<Buffer<Entry>> stores(std::max(32, 8 * job.threads()));
   Lists matrix{.cols = cols, .starts = Buffer<Index>(rows + 1, 0)};
-  // Each worker appends to one growing store, which takes far fewer page faults than a store for each range.
-  std::vector<Buffer<Entry>> stores(job.threads());
-  std::vector<std::pair<int, Index>> place_of_range(groups_of(grain, rows));
-  job.parallel_for(rows, grain, [&](Range range) {
-    Buffer<Entry> store = std::move(stores[range.worker]);  // Local, so that workers do not share its cache line.
-    place_of_range[range.begin / grain] = {range.worker, std::ssize(store)};
-    std::vector<Entry> entries;
-    for (Index row = range.begin; row < range.end; ++row) {
-      entries.clear();
-      fill(row, entries, range.worker);
-      matrix.starts[row + 1] = std::ssize(entries);
-      store.insert(store.end(), entries.begin(), entries.end());
-      if (row == range.begin + grain - 1 && place_of_range[range.begin / grain].second == 0) {
-        store.reserve(store.size() * place_of_range.size() / job.threads() * 5 / 4);
+  for (Index top = 0; top < rows; top += grain * std::ssize(stores)) {
+    const Index height = std::min(grain * std::ssize(stores), rows - top);
+    Index* starts = matrix.starts.data() + top;
+    job.parallel_for(height, grain, [&](Range range) {
+      Buffer<Entry> store = std::move(stores[range.begin / grain]);  // Local, so that no cache line is shared.
+      store.clear();
+      std::vector<Entry> entries;
+      for (Index i = range.begin; i < range.end; ++i) {
+        entries.clear();
+        fill(top + i, entries, range.worker);
+        starts[i + 1] = std::ssize(entries);
+        store.insert(store.end(), entries.begin(), entries.end());
       }
-    }
-    stores[range.worker] = std::move(store);
-  });
-  allocate_entries(matrix);
-  job.parallel_for(rows, grain, [&](Range range) {
-    const auto [worker, first] = place_of_range[range.begin / grain];
-    const Entry* entry = stores[worker].data() + first;
-    for (Index at = matrix.starts[range.begin]; at < matrix.starts[range.end]; ++at, ++entry) {
-      matrix.columns[at] = entry->column;
-      matrix.values[at] = entry->value;
-    }
-  });
+      stores[range.begin / grain] = std::move(store);
+    });
+    std::partial_sum(starts, starts + height + 1, starts);
+    grow_entries(matrix, starts[height], static_cast<double>(top + height) / static_cast<double>(rows), job);
+    job.parallel_for(height, grain, [&](Range range) {
+      const Entry* entry = stores[range.begin / grain].data();
+      for (Index at = starts[range.begin]; at < starts[range.end]; ++at, ++entry) {
+        matrix.columns[at] = entry->column;
+        matrix.values[at] = entry->value;
+      }
+    });
+  }
   return matrix;
 }
 

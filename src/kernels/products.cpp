@@ -77,59 +77,6 @@ void multiply_add_float(float factor, View<const float> left, View<const float> 
   multiply_add(factor, left, right, out);
 }
 
-template <class Tag>
-HWY_INLINE void multiply_sparse_columns(Tag tag, const SparseView& matrix, Index first_row, ConstView dense,
-                                        View<double> out, Index first) {
-  constexpr Index width = hn::MaxLanes(Tag());
-  const Index last = first + (out.cols - first) / width * width;
-  const Vertex* columns = matrix.columns.data();
-  const double* values = matrix.values.data();
-  for (Index i = 0; i < out.rows && first < last; ++i) {
-    const Index begin = matrix.starts[first_row + i];
-    const Index end = matrix.starts[first_row + i + 1];
-    for (Index j = first; j < last; j += width) {
-      const auto add = [&, source = dense.data + j, stride = dense.row_stride](Index at, auto sum) HWY_ATTR {
-        return hn::MulAdd(hn::Set(tag, values[at]), hn::LoadU(tag, source + columns[at] * stride), sum);
-      };
-      // Two sums overlap their latencies. An odd row's first entry is weighed in without a branch.
-      auto even = hn::Zero(tag);
-      auto odd = hn::Zero(tag);
-      const Index spare = (end - begin) % 2;
-      if (begin < end) odd = hn::Mul(hn::Set(tag, static_cast<double>(spare)), add(begin, odd));
-      for (Index at = begin + spare; at < end; at += 2) {
-        even = add(at, even);
-        odd = add(at + 1, odd);
-      }
-      hn::StoreU(hn::Add(even, odd), tag, out.data + i * out.row_stride + j);
-    }
-  }
-  if constexpr (width > 1) {
-    multiply_sparse_columns(hn::CappedTag<double, width / 2>(), matrix, first_row, dense, out, last);
-  }
-}
-
-// One column has no lanes to fill, so four sums overlap their latencies instead.
-HWY_INLINE double row_times(const SparseView& matrix, Index row, const double* vector) {
-  const Vertex* columns = matrix.columns.data();
-  const double* values = matrix.values.data();
-  const Index end = matrix.starts[row + 1];
-  Index at = matrix.starts[row];
-  double sums[4] = {};
-  for (; at + 4 <= end; at += 4) {
-    for (Index k = 0; k < 4; ++k) sums[k] += values[at + k] * vector[columns[at + k]];
-  }
-  for (; at < end; ++at) sums[0] += values[at] * vector[columns[at]];
-  return (sums[0] + sums[1]) + (sums[2] + sums[3]);
-}
-
-void multiply_sparse_rows(const SparseView& matrix, Index first, ConstView dense, View<double> out) {
-  if (out.cols == 1 && dense.row_stride == 1) {
-    for (Index i = 0; i < out.rows; ++i) out(i, 0) = row_times(matrix, first + i, dense.data);
-    return;
-  }
-  multiply_sparse_columns(hn::ScalableTag<double>(), matrix, first, dense, out, 0);
-}
-
 double dot(const double* a, const double* b, Index count) {
   const hn::ScalableTag<double> tag;
   constexpr Index lanes = hn::MaxLanes(tag);
@@ -164,7 +111,6 @@ namespace eigenweave::kernels {
 HWY_EXPORT(tile_bytes);
 HWY_EXPORT(multiply_add_double);
 HWY_EXPORT(multiply_add_float);
-HWY_EXPORT(multiply_sparse_rows);
 HWY_EXPORT(dot);
 HWY_EXPORT(add_scaled);
 
@@ -176,10 +122,6 @@ void multiply_add(double factor, ConstView left, ConstView right, View<double> o
 
 void multiply_add(float factor, View<const float> left, View<const float> right, View<float> out) {
   HWY_DYNAMIC_DISPATCH(multiply_add_float)(factor, left, right, out);
-}
-
-void multiply_sparse_rows(const SparseView& matrix, Index first, ConstView dense, View<double> out) {
-  HWY_DYNAMIC_DISPATCH(multiply_sparse_rows)(matrix, first, dense, out);
 }
 
 double dot(const double* a, const double* b, Index count) { return HWY_DYNAMIC_DISPATCH(dot)(a, b, count); }

@@ -14,9 +14,6 @@ void multiply_add(float factor, View<const float> left, View<const float> right,
 /// The width of the tile in which `multiply_add` works on this processor.
 Index tile_bytes();
 
-/// out = out.rows rows of `matrix`, from `first` on, times `dense`. Both views need contiguous rows.
-void multiply_sparse_rows(const SparseView& matrix, Index first, ConstView dense, View<double> out);
-
 double dot(const double* a, const double* b, Index count);
 
 /// to += factor * from

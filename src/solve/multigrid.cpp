@@ -6,12 +6,15 @@
 #include <eigenweave/solve/strategies.hpp>
 
 #include "kernels/products.hpp"
+#include "kernels/sparse_products.hpp"
 
 namespace eigenweave::detail {
 namespace {
 
 constexpr Index coarsest_size = 90;
 constexpr double strong_share = 0.4;  // Of a row's largest link.
+constexpr Index widest_smoothed_row = 24;
+constexpr Index most_work = 8;  // Of a product that makes a coarse matrix, for each entry of the fine one.
 constexpr Vertex unassigned = -1;
 constexpr Index row_grain = 1024;
 
@@ -67,10 +70,9 @@ std::vector<Vertex> aggregate(const Sparse& matrix, Vertex& count) {
   return joined;
 }
 
-// Replaces `smooth` by its coarse form, which the prolongation maps back to it. Rows without links are left to the
-// relaxation.
-Sparse prolongation_of(const Sparse& matrix, std::span<const double> relaxation, std::vector<double>& smooth,
-                       const Job& job) {
+// The prolongation that cuts `smooth` up among the aggregates. It replaces `smooth` by the coarse form that maps back
+// to it. Rows without links are left to the relaxation.
+Sparse plain_prolongation(const Sparse& matrix, std::vector<double>& smooth) {
   Vertex count = 0;
   const std::vector<Vertex> aggregate_of = aggregate(matrix, count);
   std::vector<double> lengths(count, 0);
@@ -78,25 +80,39 @@ Sparse prolongation_of(const Sparse& matrix, std::span<const double> relaxation,
     if (aggregate_of[i] != unassigned) lengths[aggregate_of[i]] += smooth[i] * smooth[i];
   }
   for (double& length : lengths) length = std::sqrt(length);
-  Sparse tentative{.cols = count};
+  Sparse plain{.cols = count};
   for (Index i = 0; i < matrix.rows(); ++i) {
-    if (aggregate_of[i] != unassigned) tentative.append(aggregate_of[i], smooth[i] / lengths[aggregate_of[i]]);
-    tentative.end_row();
+    if (aggregate_of[i] != unassigned) plain.append(aggregate_of[i], smooth[i] / lengths[aggregate_of[i]]);
+    plain.end_row();
   }
   smooth = std::move(lengths);
+  return plain;
+}
 
-  Sparse smoothed = product(matrix, tentative, job);
-  // In many dimensions every link leads to another aggregate, and smoothing would make the coarse matrix dense.
-  if (smoothed.entries() > 8 * matrix.rows() && matrix.entries() < 40 * matrix.rows()) return tentative;
-  job.parallel_for(matrix.rows(), row_grain, [&](Range range) {
-    for (Index i = range.begin; i < range.end; ++i) {
-      for (Index at = smoothed.starts[i]; at < smoothed.starts[i + 1]; ++at) {
-        smoothed.values[at] *= -relaxation[i];
-        if (smoothed.columns[at] == aggregate_of[i]) smoothed.values[at] += tentative.values_of(i).front();
-      }
+// One step of relaxation on each column. A hub's row stays plain, since it would tie every aggregate to every other.
+Sparse smoothed(const Sparse& plain, const Sparse& matrix, std::span<const double> relaxation, const Job& job) {
+  std::vector<RowSum> sums(job.threads(), RowSum(plain.cols));
+  return build_rows(plain.rows(), plain.cols, job, [&](Index i, std::vector<Entry>& entries, int worker) {
+    const auto add_row = [&](Index j, double factor) {
+      if (plain.length_of(j) > 0) sums[worker].add(plain.columns_of(j)[0], factor * plain.values_of(j)[0]);
+    };
+    for (Index at = matrix.starts[i]; at < matrix.starts[i + 1]; ++at) {
+      add_row(matrix.columns[at], -relaxation[i] * matrix.values[at]);
     }
+    add_row(i, 1);
+    sums[worker].finish(entries);
+    if (std::ssize(entries) <= widest_smoothed_row) return;
+    entries.clear();
+    add_row(i, 1);
+    sums[worker].finish(entries);
   });
-  return smoothed;
+}
+
+// The multiplications in left' * right, which bound its entries.
+Index work_of_product(const Sparse& left, const Sparse& right) {
+  Index work = 0;
+  for (Index i = 0; i < left.rows(); ++i) work += left.length_of(i) * right.length_of(i);
+  return work;
 }
 
 Array<double> pseudo_inverse(const Sparse& matrix, const Job& job) {
@@ -122,14 +138,26 @@ void for_each_product(const Sparse& matrix, ConstView in, const Job& job, const 
 
 }  // namespace
 
+// Fails if the coarse matrix could be much larger than the fine one, as when links lead far or in many dimensions. With
+// a plain prolongation it never does.
+bool Multigrid::Level::coarsen(Sparse columns, const Job& job) {
+  const Index limit = most_work * matrix->entries();
+  if (work_of_product(*matrix, columns) > limit) return false;
+  const Sparse image = product(*matrix, columns, job);
+  if (work_of_product(columns, image) > limit) return false;
+  prolongation = std::move(columns);
+  restriction = transposed(prolongation);
+  coarse_matrix = product(restriction, image, job);
+  return coarse_matrix.entries() <= matrix->entries();
+}
+
 Multigrid::Multigrid(const Sparse& matrix, std::vector<double> smooth, const Job& job) : job_(job) {
   job.require_memory(60.0 * static_cast<double>(matrix.entries()), "the multilevel solver", "use fewer neighbors");
   const Sparse* current = &matrix;
   while (current->rows() > coarsest_size) {
     Level& level = levels_.emplace_back(Level{.matrix = current, .relaxation = damped_inverse_diagonal(*current, job)});
-    level.prolongation = prolongation_of(*current, level.relaxation, smooth, job);
-    level.restriction = transposed(level.prolongation);
-    level.coarse_matrix = product(level.restriction, product(*current, level.prolongation, job), job);
+    Sparse plain = plain_prolongation(*current, smooth);
+    if (!level.coarsen(smoothed(plain, *current, level.relaxation, job), job)) level.coarsen(std::move(plain), job);
     current = &level.coarse_matrix;
   }
   coarsest_inverse_ = pseudo_inverse(*current, job);

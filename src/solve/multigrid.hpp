@@ -16,6 +16,12 @@ class Multigrid {
   /// One V-cycle on each column.
   void apply(ConstView in, View<double> out) { cycle(0, in, out); }
 
+  Index coarse_entries() const {
+    Index entries = 0;
+    for (const Level& level : levels_) entries += level.coarse_matrix.entries();
+    return entries;
+  }
+
  private:
   struct Level {
     const Sparse* matrix = nullptr;
@@ -26,6 +32,8 @@ class Multigrid {
     Array<double> scratch = {};
     Array<double> coarse_in = {};
     Array<double> coarse_out = {};
+
+    bool coarsen(Sparse columns, const Job& job);
   };
 
   void cycle(std::size_t depth, ConstView in, View<double> out);

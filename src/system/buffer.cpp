@@ -11,7 +11,11 @@ namespace {
 
 constexpr std::size_t huge_page = std::size_t{2} << 20U;
 
-bool is_large(std::size_t bytes) { return bytes >= huge_page; }
+// Rows of a cache line's length should not straddle two. Small blocks are many, and aligning them would cost more.
+std::size_t alignment_for(std::size_t bytes) {
+  if (bytes >= huge_page) return huge_page;
+  return bytes >= 16'384 ? 64 : 0;
+}
 
 }  // namespace
 
@@ -22,15 +26,15 @@ void advise_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size
 }
 
 void* allocate_bytes(std::size_t bytes) {
-  if (!is_large(bytes)) return ::operator new(bytes);
-  void* memory = ::operator new (bytes, std::align_val_t{huge_page});
+  if (alignment_for(bytes) == 0) return ::operator new(bytes);
+  void* memory = ::operator new (bytes, std::align_val_t{alignment_for(bytes)});
   advise_huge_pages(memory, bytes);
   return memory;
 }
 
 void free_bytes(void* memory, std::size_t bytes) noexcept {
-  if (is_large(bytes)) {
-    ::operator delete (memory, std::align_val_t{huge_page});
+  if (alignment_for(bytes) > 0) {
+    ::operator delete (memory, std::align_val_t{alignment_for(bytes)});
   } else {
     ::operator delete(memory);
   }

@@ -6,6 +6,7 @@
 #include "kernels/distances.hpp"
 #include "kernels/elementwise.hpp"
 #include "kernels/products.hpp"
+#include "kernels/sparse_products.hpp"
 #include "support/catch.hpp"
 #include "support/matrices.hpp"
 
