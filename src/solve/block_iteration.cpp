@@ -1,12 +1,13 @@
 // Grows an orthonormal basis by one block of residuals a step, and restarts it from the last two blocks of Ritz
 // vectors. With room for many blocks this is block Lanczos; with room for three and a preconditioner it is LOBPCG. A
-// block holds more vectors than are wanted, so no copy of an eigenvalue can be missed.
+// block finds as many copies of an eigenvalue as it has vectors.
 
 #include <cmath>
 #include <utility>
 
 #include <eigenweave/algebra/dense.hpp>
 #include <eigenweave/algebra/magnitude.hpp>
+#include <eigenweave/solve/pace.hpp>
 #include <eigenweave/solve/strategies.hpp>
 
 #include "kernels/products.hpp"
@@ -14,9 +15,7 @@
 namespace eigenweave::detail {
 namespace {
 
-constexpr Index most_steps = 300;
-constexpr double relative_residual = 1e-9;
-constexpr double relative_energy_error = 1e-7;
+constexpr double lanczos_steps = 1200;
 constexpr double rounding_floor = 1e-13;
 constexpr Index row_grain = 2048;
 
@@ -72,39 +71,52 @@ View<double> orthonormalize(View<double> block, ConstView basis, ConstView nulls
 
 class BlockIteration {
  public:
-  BlockIteration(const Operator& matrix, const Wanted& wanted, std::optional<Product> preconditioner, const Job& job)
+  // The basis grows by at most `growth` vectors a step.
+  BlockIteration(const Operator& matrix, const Wanted& wanted, std::optional<Product> preconditioner, Index growth,
+                 const Job& job)
       : matrix_(matrix),
         wanted_(wanted),
         preconditioner_(preconditioner),
         job_(job),
         width_(block_width(wanted.count, preconditioner.has_value())),
-        capacity_(preconditioner ? 3 * width_ : std::max<Index>(96, 5 * width_)) {
-    job.require_memory(sizeof(double) * static_cast<double>(matrix.size * (2 * capacity_ + 2 * width_)),
+        growth_(std::min(growth, width_)),
+        capacity_(preconditioner ? 3 * width_ : std::max<Index>(96, 2 * width_ + 3 * growth_)) {
+    job.require_memory(sizeof(double) * static_cast<double>(matrix.size * (2 * capacity_ + 2 * growth_)),
                        "the eigensolver's basis", "ask for fewer dimensions");
     basis_ = Array<double>(matrix.size, capacity_);
     image_ = Array<double>(matrix.size, capacity_);
     projected_ = Array<double>(capacity_, capacity_);
-    residuals_ = Array<double>(matrix.size, width_);
-    directions_ = Array<double>(matrix.size, width_);
+    residuals_ = Array<double>(matrix.size, growth_);
+    directions_ = Array<double>(matrix.size, growth_);
   }
 
-  Attempt run() {
+  Attempt run(double most_steps) {
     fill_at_random(residuals_, 0, job_);
     View<double> directions = preconditioned(residuals_);
-    for (Index step = 1; step <= most_steps; ++step) {
+    Pace pace(most_steps);
+    for (Index step = 1;; ++step) {
       job_.poll();
-      const Index added = extend(directions);
-      if (used_ < wanted_.count || !std::isfinite(scale_)) return {};
+      const bool is_stuck = extend(directions) == 0;
+      if (!std::isfinite(scale_) || (is_stuck && used_ < wanted_.count)) return {};
       previous_ = std::move(ritz_.vectors);
       ritz_ = decompose_from(wanted_.end, projected_.view().block(0, 0, used_, used_));
       norm_ = std::max({norm_, std::abs(ritz_.values.front()), std::abs(ritz_.values.back())});
-      const Index active = std::min(width_, used_);
-      if (used_ + width_ > capacity_) restart();
-      const View<double> residuals = compute_residuals(active);
-      directions = preconditioned(residuals);
-      if (added == 0 || has_converged(residuals, directions)) return result(step);
+      if (used_ + growth_ > capacity_) restart();
+      const double excess = next_directions(directions);
+      if (is_stuck || (excess <= 1 && used_ >= wanted_.count)) return result(step);
+      // Each block that has yet to be worked on counts as a whole descent, from the norm to the tolerance.
+      const Index waiting = groups_of(growth_, wanted_.count - first_) - 1;
+      if (!pace.is_enough(1, std::log(excess) - static_cast<double>(waiting) * std::log(rounding_floor))) return {};
     }
-    return {};
+  }
+
+  // Whether some wanted value was found as many times as a block can find it.
+  bool may_lack_copies() const {
+    for (Index j = 0; j + growth_ <= wanted_.count; ++j) {
+      const double spread = std::abs(ritz_.values[j] - ritz_.values[j + growth_ - 1]);
+      if (spread <= 100 * (wanted_.tolerance * std::abs(ritz_.values[j]) + rounding_floor * norm_)) return true;
+    }
+    return false;
   }
 
  private:
@@ -146,9 +158,9 @@ class BlockIteration {
 
   // Keeps the Ritz vectors, and what the step before adds to them.
   void restart() {
-    const ConstView current = ritz_.vectors.view().middle_cols(0, (capacity_ / width_ / 4 + 1) * width_);
-    Array<double> older(used_, std::min(width_, previous_.cols()), 0);
-    copy(previous_.view().middle_cols(0, older.cols()), older.view().middle_rows(0, previous_.rows()));
+    const ConstView current = ritz_.vectors.view().middle_cols(0, width_ + capacity_ / growth_ / 4 * growth_);
+    Array<double> older(used_, growth_, 0);
+    copy(previous_.view().middle_cols(first_, growth_), older.view().middle_rows(0, previous_.rows()));
     const ConstView momentum = orthonormalize(older, current, {}, job_);
     Array<double> kept(used_, current.cols + momentum.cols);
     copy(current, kept.view().middle_cols(0, current.cols));
@@ -163,11 +175,12 @@ class BlockIteration {
     for (Index j = 0; j < width_; ++j) ritz_.vectors(j, j) = 1;
   }
 
-  View<double> compute_residuals(Index active) {
+  View<double> compute_residuals() {
+    const Index active = std::min(growth_, used_ - first_);
     const View<double> residuals = residuals_.view().middle_cols(0, active);
-    const ConstView weights = ritz_.vectors.view().middle_cols(0, active);
+    const ConstView weights = ritz_.vectors.view().middle_cols(first_, active);
     Array<double> scaled(weights);
-    scale_columns(scaled, ritz_.values);
+    scale_columns(scaled, std::span(ritz_.values).subspan(first_));
     job_.parallel_for(matrix_.size, row_grain, [&](Range range) {
       const View<double> strip = residuals.middle_rows(range.begin, range.size());
       std::fill_n(strip.data, strip.rows * strip.row_stride, 0);
@@ -177,21 +190,38 @@ class BlockIteration {
     return residuals;
   }
 
-  bool has_converged(ConstView residuals, ConstView directions) const {
-    const Index count = std::min(residuals.cols, 4 * groups_of(4, wanted_.count));
+  // From the first block of Ritz vectors that has not converged. Returns its worst error over that allowed.
+  double next_directions(View<double>& directions) {
+    for (first_ = 0;; first_ += growth_) {
+      const View<double> residuals = compute_residuals();
+      directions = preconditioned(residuals);
+      const double excess = excess_of(residuals, directions);
+      if (!(excess <= 1) || first_ + growth_ >= std::min(wanted_.count, used_)) return excess;
+    }
+  }
+
+  double excess_of(ConstView residuals, ConstView directions) const {
+    const Index count = std::min(residuals.cols, wanted_.count - first_);
     const ConstView wanted = residuals.middle_cols(0, count);
     const std::vector<double> squares = column_dots(wanted, wanted, job_);
     std::vector<double> energies;
-    for (Index j = 0; j < wanted_.count; ++j) {
-      const double value = std::abs(ritz_.values[j]);
+    const double tolerance = wanted_.tolerance;
+    double worst = 0;
+    for (Index j = 0; j < count; ++j) {
+      const double value = std::abs(ritz_.values[first_ + j]);
       const double residual = std::sqrt(squares[j]);
-      if (residual <= std::max(relative_residual * value, rounding_floor * norm_)) continue;
-      if (!preconditioner_ || residual > relative_residual * norm_) return false;
-      // A tiny eigenvalue's residual is mostly rough, and so overstates the error. r' A^-1 r does not.
-      if (energies.empty()) energies = column_dots(wanted, directions.middle_cols(0, count), job_);
-      if (!(energies[j] / scale_ <= relative_energy_error * relative_energy_error * value)) return false;
+      if (residual == 0) continue;
+      double excess = residual / std::max(tolerance / 10 * value, rounding_floor * norm_);
+      if (preconditioner_) {
+        // A tiny eigenvalue's residual is mostly rough, and so overstates the error. r' A^-1 r does not.
+        if (energies.empty()) energies = column_dots(wanted, directions.middle_cols(0, count), job_);
+        const double energy_error = std::sqrt(std::abs(energies[j] / scale_ / value));
+        excess =
+            std::min(excess, std::max(2 * residual / (tolerance * scale_), 10 * energy_error / std::sqrt(tolerance)));
+      }
+      if (!(excess <= worst)) worst = excess;
     }
-    return true;
+    return worst;
   }
 
   Candidate result(Index steps) const {
@@ -207,8 +237,10 @@ class BlockIteration {
   std::optional<Product> preconditioner_;
   const Job& job_;
   Index width_;
+  Index growth_;
   Index capacity_;
   Index used_ = 0;
+  Index first_ = 0;   // Of the Ritz vectors whose residuals come next. Those before it have converged.
   double scale_ = 1;  // Multiplies the operator in image_, projected_, ritz_ and norm_.
   double norm_ = 0;
   Array<double> basis_;
@@ -222,9 +254,18 @@ class BlockIteration {
 
 }  // namespace
 
-Attempt try_blocks(const Operator& matrix, const Wanted& wanted, std::optional<Product> preconditioner,
-                   const Job& job) {
-  return BlockIteration(matrix, wanted, preconditioner, job).run();
+Attempt try_block_lanczos(const Operator& matrix, const Wanted& wanted, const Job& job) {
+  if (const Index narrow = matrix.widest_block; narrow > 0 && narrow < block_width(wanted.count)) {
+    BlockIteration iteration(matrix, wanted, {}, narrow, job);
+    Attempt candidate = iteration.run(lanczos_steps * static_cast<double>(groups_of(narrow, wanted.count)));
+    if (candidate && !iteration.may_lack_copies()) return candidate;
+  }
+  return BlockIteration(matrix, wanted, {}, matrix.size, job).run(lanczos_steps);
+}
+
+Attempt try_preconditioned(const Operator& matrix, const Wanted& wanted, Product inverse, double steps,
+                           const Job& job) {
+  return BlockIteration(matrix, wanted, inverse, matrix.size, job).run(steps);
 }
 
 }  // namespace eigenweave::detail

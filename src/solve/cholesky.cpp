@@ -168,8 +168,10 @@ void SparseCholesky::solve(ConstView in, View<double> out) const {
   }
 }
 
-Attempt with_inverse(const Sparse& matrix, FunctionRef<Attempt(Product, double)> use, const Job& job) {
-  Elimination shape(matrix, job);
+Attempt with_inverse(const Sparse& matrix, double multiplications, FunctionRef<Attempt(Product, double)> use,
+                     const Job& job) {
+  Elimination shape(matrix, multiplications, job);
+  if (shape.multiplications() > multiplications) return {};
   job.require_memory(shape.bytes(), text("the sparse factor for ", matrix.rows(), " rows"),
                      "use fewer rows or neighbors, or a method with a Laplacian (diffusion, laplacian)");
   SparseCholesky cholesky(std::move(shape), job);

@@ -105,7 +105,7 @@ double Supernode::multiplications() const {
   return (cube(panel_cols()) - cube(std::ssize(boundary))) / 6;
 }
 
-Elimination::Elimination(const Sparse& matrix, const Job& job) : order(matrix.rows()) {
+Elimination::Elimination(const Sparse& matrix, double most, const Job& job) : order(matrix.rows()) {
   const std::vector<Vertex> first_order = minimum_degree_order(matrix, job);
   const std::vector<Vertex> parent = elimination_tree(matrix, first_order);
   const std::vector<Vertex> place = postorder_places(parent);
@@ -118,6 +118,7 @@ Elimination::Elimination(const Sparse& matrix, const Job& job) : order(matrix.ro
 
   SupernodeBuilder builder(supernodes, matrix.rows());
   std::vector<Vertex> later_steps;
+  std::size_t counted = 0;
   for (Vertex step = 0; step < std::ssize(order); ++step) {
     if (step % 1024 == 0) job.poll();
     later_steps.clear();
@@ -125,6 +126,8 @@ Elimination::Elimination(const Sparse& matrix, const Job& job) : order(matrix.ro
       if (step_of_row[column] > step) later_steps.push_back(step_of_row[column]);
     }
     builder.add(step, later_steps, follows_child[step]);
+    for (; counted < supernodes.size(); ++counted) most -= supernodes[counted].multiplications();
+    if (most < 0) return;
   }
   builder.start(static_cast<Vertex>(order.size()));
 }

@@ -23,7 +23,8 @@ struct Elimination {
   std::vector<Vertex> step_of_row;
   std::vector<Supernode> supernodes;  ///< Every subtree is consecutive and ends with its root.
 
-  Elimination(const Sparse& matrix, const Job& job);
+  /// It is left unfinished once its multiplications exceed `most`.
+  Elimination(const Sparse& matrix, double most, const Job& job);
 
   double multiplications() const;
   double bytes() const;

@@ -163,7 +163,8 @@ Attempt find_largest(const Operator& matrix, Product apply, Index count, const S
 
 }  // namespace
 
-Attempt try_lanczos(const Operator& matrix, const Wanted& wanted, Index budget, const Job& job) {
+Attempt try_lanczos(const Operator& matrix, const Wanted& wanted, const Job& job) {
+  const Index budget = 5000 + 50 * wanted.count;
   const double sign = wanted.end == End::largest ? 1 : -1;
   const Settings settings{.sign = sign, .is_inverse = false, .tolerance = 1e-11, .spare_vectors = 18, .budget = budget};
   Attempt candidate = find_largest(matrix, matrix.apply, wanted.count, settings, job);

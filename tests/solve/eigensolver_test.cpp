@@ -1,7 +1,11 @@
 #include <eigenweave/solve/eigensolver.hpp>
 
+#include <Eigen/Eigenvalues>
+
+#include <eigenweave/algebra/eigen.hpp>
 #include <eigenweave/core/error.hpp>
 
+#include "solve/laplacians.hpp"
 #include "support/catch.hpp"
 #include "support/matrices.hpp"
 
@@ -10,23 +14,6 @@ namespace {
 using ew::Index;
 using ew::Strategy;
 using ew::Vertex;
-
-// The Laplacian of a grid, whose sides are joined into a torus if `wraps`.
-ew::Sparse grid_laplacian(Vertex height, Vertex width, bool wraps, double weight = 1) {
-  std::vector<ew::Triplet> entries;
-  const auto join = [&](Vertex a, Vertex b) {
-    entries.insert(entries.end(), {{a, a, weight}, {b, b, weight}, {a, b, -weight}, {b, a, -weight}});
-  };
-  for (Vertex i = 0; i < height; ++i) {
-    for (Vertex j = 0; j < width; ++j) {
-      if (wraps || j + 1 < width) join(i * width + j, i * width + (j + 1) % width);
-      if (height > 1 && (wraps || i + 1 < height)) join(i * width + j, (i + 1) % height * width + j);
-    }
-  }
-  return ew::from_triplets(Index{height} * width, Index{height} * width, entries);
-}
-
-double cycle_eigenvalue(int wave, int length) { return 2 - 2 * std::cos(2 * std::numbers::pi * wave / length); }
 
 ew::Array<double> with_spectrum(const std::vector<double>& leading, Index size, const ew::Job& job) {
   const ew::Array<double> basis = ew::complete_basis(normal_matrix(size, std::ssize(leading), 1));
@@ -40,12 +27,12 @@ ew::Array<double> with_spectrum(const std::vector<double>& leading, Index size, 
 
 TEST_CASE("every sparse strategy finds all four copies of a torus's eigenvalue, at any scale") {
   const auto strategy = GENERATE(Strategy::automatic, Strategy::dense, Strategy::lanczos, Strategy::block_lanczos,
-                                 Strategy::shift_invert, Strategy::multilevel);
+                                 Strategy::shift_invert, Strategy::multilevel, Strategy::filter);
   const double weight = GENERATE(1.0, 1e-200, 1e200);
   CAPTURE(static_cast<int>(strategy), weight);
   ew::Job job;
   const auto pairs =
-      ew::solve(ew::SparsePencil{grid_laplacian(18, 18, true, weight)}, {5, ew::End::smallest, strategy}, job);
+      ew::solve(ew::SparsePencil{grid(18, 18, true, weight).laplacian()}, {5, ew::End::smallest, strategy}, job);
   for (int j = 0; j < 4; ++j) CHECK_THAT(pairs.values[j] / weight, WithinRel(cycle_eigenvalue(1, 18), 1e-9));
   CHECK_THAT(pairs.values[4] / weight, WithinRel(2 * cycle_eigenvalue(1, 18), 1e-9));
   CHECK(largest_difference(ew::gram(pairs.vectors, job), identity_matrix(5)) < 1e-9);
@@ -55,41 +42,45 @@ TEST_CASE("every sparse strategy finds all four copies of a torus's eigenvalue, 
 TEST_CASE("a long path has its closed-form spectrum") {
   const auto strategy = GENERATE(Strategy::automatic, Strategy::shift_invert, Strategy::multilevel);
   ew::Job job;
-  const auto pairs = ew::solve(ew::SparsePencil{grid_laplacian(1, 5000, false)}, {3, ew::End::smallest, strategy}, job);
+  const auto pairs =
+      ew::solve(ew::SparsePencil{grid(1, 5000, false).laplacian()}, {3, ew::End::smallest, strategy}, job);
   for (int j = 0; j < 3; ++j) CHECK_THAT(pairs.values[j], WithinRel(cycle_eigenvalue(j + 1, 10'000), 1e-7));
 }
 
-TEST_CASE("sparse strategies agree with the dense pencil on random weights and masses") {
-  const auto strategy =
-      GENERATE(Strategy::lanczos, Strategy::block_lanczos, Strategy::shift_invert, Strategy::multilevel);
+TEST_CASE("sparse strategies agree with Eigen's dense solver on random weights and masses") {
   const std::uint64_t seed = GENERATE(1, 2);
-  CAPTURE(static_cast<int>(strategy), seed);
-  constexpr Vertex size = 300;
+  CAPTURE(seed);
+  constexpr Vertex size = 100;
   ew::Random random(seed);
-  std::vector<ew::Triplet> entries;
-  ew::Array<double> dense_mass(size, size, 0);
+  Edges edges;
   std::vector<double> mass(size);
   for (Vertex i = 0; i < size; ++i) {
-    dense_mass(i, i) = mass[i] = 0.5 + random.uniform();
+    mass[i] = 0.5 + random.uniform();
     for (const Index step : {Index{1}, 2 + random.below(30), 2 + random.below(30)}) {
-      const auto j = static_cast<Vertex>((i + step) % size);
-      const double weight = 0.1 + random.uniform();
-      entries.insert(entries.end(), {{i, i, weight}, {j, j, weight}, {i, j, -weight}, {j, i, -weight}});
+      edges.join(i, static_cast<Vertex>((i + step) % size), 0.1 + random.uniform());
     }
   }
-  const ew::Sparse laplacian = ew::from_triplets(size, size, entries);
+  const ew::Sparse laplacian = edges.laplacian();
   ew::Job job;
-  const auto dense =
-      ew::solve(ew::DensePencil{to_dense(laplacian), dense_mass}, {4, ew::End::smallest, Strategy::dense}, job);
-  const auto sparse = ew::solve(ew::SparsePencil{laplacian, mass}, {3, ew::End::smallest, strategy}, job);
-  CHECK(largest_difference(sparse.values, {dense.values.begin() + 1, dense.values.end()}) < 1e-10);
-  CHECK(largest_difference(sparse.vectors, dense.vectors.view().middle_cols(1, 3)) < 1e-6);
+  const Eigen::GeneralizedSelfAdjointEigenSolver<ew::Matrix> dense(ew::to_eigen(to_dense(laplacian)),
+                                                                   ew::Matrix(ew::as_eigen(mass).asDiagonal()));
+  for (const auto strategy : {Strategy::dense, Strategy::lanczos, Strategy::block_lanczos, Strategy::shift_invert,
+                              Strategy::multilevel, Strategy::filter}) {
+    CAPTURE(static_cast<int>(strategy));
+    const auto sparse = ew::solve(ew::SparsePencil{laplacian, mass}, {3, ew::End::smallest, strategy}, job);
+    const ew::Matrix found = ew::to_eigen(sparse.vectors);
+    for (int j = 0; j < 3; ++j) {
+      const ew::Vector wanted = dense.eigenvectors().col(j + 1);
+      CHECK_THAT(sparse.values[j], WithinAbs(dense.eigenvalues()[j + 1], 1e-10));
+      CHECK(std::min((found.col(j) - wanted).norm(), (found.col(j) + wanted).norm()) < 1e-6);
+    }
+  }
 }
 
 TEST_CASE("the factorisation copes with a squared Laplacian and large fronts") {
   const auto strategy = GENERATE(Strategy::automatic, Strategy::multilevel);
   ew::Job job;
-  const ew::Sparse laplacian = grid_laplacian(90, 130, false);
+  const ew::Sparse laplacian = grid(90, 130, false).laplacian();
   const auto pairs =
       ew::solve(ew::SparsePencil{product(laplacian, laplacian, job)}, {2, ew::End::smallest, strategy}, job);
   CHECK_THAT(std::sqrt(pairs.values[0]), WithinRel(cycle_eigenvalue(1, 260), 1e-7));
@@ -111,6 +102,22 @@ TEST_CASE("operators of low rank, repeated values and any scale give their spect
   const auto pairs = ew::solve(ew::Operator{.size = 150, .apply = apply}, {3, ew::End::largest, strategy}, job);
   for (int j = 0; j < 3; ++j) CHECK_THAT(pairs.values[j] / scale, WithinAbs(spectrum[j], 1e-9));
   CHECK(largest_difference(ew::gram(pairs.vectors, job), identity_matrix(3)) < 1e-9);
+}
+
+TEST_CASE("narrow blocks find more copies of an eigenvalue than they have columns") {
+  const int copies = GENERATE(1, 4, 9);
+  const double rest = GENERATE(0.0, 1.0);
+  CAPTURE(copies, rest);
+  std::vector<double> diagonal(600);
+  for (int i = 0; i < 600; ++i) diagonal[i] = i < copies ? 3 : i < 30 ? 2 - 0.02 * i : rest / i;
+  const auto apply = [&](ew::ConstView in, ew::View<double> out) {
+    ew::copy(in, out);
+    ew::scale_rows(out, diagonal);
+  };
+  const ew::Operator matrix{.size = 600, .apply = apply, .prefers_blocks = true, .widest_block = 4};
+  const auto pairs = ew::solve(matrix, {14, ew::End::largest}, ew::Job());
+  CHECK(pairs.diagnostics.strategy == "block Lanczos");
+  CHECK(largest_difference(pairs.values, {diagonal.begin(), diagonal.begin() + 14}) < 1e-10);
 }
 
 TEST_CASE("an operator that is not symmetric fails the residual check") {

@@ -120,7 +120,8 @@ PieceEmbedding walk_modes(const Piece& piece, Affinities<Weights> kernel, std::v
   SparsePencil pencil{laplacian(kernel.edges, piece.job), std::move(degrees)};
   kernel.edges = {};
   piece.job.stage("solve");
-  Eigenpairs pairs = solve(std::move(pencil), {piece.dimensions}, piece.job);
+  Eigenpairs pairs =
+      solve(std::move(pencil), {.count = piece.dimensions, .tolerance = piece.is_rough ? 1e-6 : 1e-8}, piece.job);
   if (pairs.values.front() < 1e-13) {
     if (piece.samples.kind() != InputKind::affinities) detail::refuse_vanishing_weights();
     piece.job.note("the affinities barely join some parts of the graph, so the first axes only tell those parts apart");

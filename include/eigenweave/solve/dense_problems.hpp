@@ -14,7 +14,7 @@ inline void check_symmetric(ConstView matrix, Index size, const char* name) {
   if (matrix.rows != size || matrix.cols != size) {
     refuse("the pencil's ", name, " is ", matrix.rows, " x ", matrix.cols, "; it must be ", size, " x ", size);
   }
-  if (const auto place = first_asymmetry(matrix, largest_residual * largest_magnitude(matrix))) {
+  if (const auto place = first_asymmetry(matrix, 1e-8 * largest_magnitude(matrix))) {
     const auto [i, j] = *place;
     refuse("the pencil's ", name, " has ", matrix(i, j), " at (", i + 1, ", ", j + 1, ") and ", matrix(j, i),
            " opposite; it must be finite and symmetric");
@@ -57,15 +57,15 @@ inline Array<double> whitened(ConstView matrix, const Whitening& left, const Whi
 /// `stored` spares the dense strategy from forming a matrix that already exists.
 inline Eigenpairs solve_standard(const Operator& matrix, std::optional<ConstView> stored, const Wanted& wanted,
                                  const Job& job) {
-  std::vector order{Strategy::lanczos, Strategy::block_lanczos, Strategy::dense};
+  std::vector<Trial> order{{Strategy::lanczos}, {Strategy::block_lanczos}, {Strategy::dense}};
   if (matrix.prefers_blocks) std::swap(order[0], order[1]);
-  if (suits_dense(matrix, wanted.count)) order = {Strategy::dense};
-  const auto attempt = [&](const Wanted& next) -> Attempt {
+  if (suits_dense(matrix, wanted.count)) order = {{Strategy::dense}};
+  const auto attempt = [&](const Wanted& next, double /*budget*/) -> Attempt {
     switch (next.strategy) {
       case Strategy::lanczos:
-        return try_lanczos(matrix, next, 5000 + 50 * next.count, job);
+        return try_lanczos(matrix, next, job);
       case Strategy::block_lanczos:
-        return try_blocks(matrix, next, {}, job);
+        return try_block_lanczos(matrix, next, job);
       case Strategy::dense:
         return stored ? decomposed(*stored, next) : try_dense(matrix, next, job);
       default:
@@ -114,7 +114,7 @@ inline Eigenpairs solve(const CrossProduct& problem, Wanted wanted, const Job& j
     copy(product(cross, in.middle_rows(rows, cols), job).view(), out.middle_rows(0, rows));
     copy(product(cross.view().transposed(), in.middle_rows(0, rows), job).view(), out.middle_rows(rows, cols));
   };
-  const auto triplets = [&](const Wanted& next) -> detail::Attempt {
+  const auto triplets = [&](const Wanted& next, double /*budget*/) -> detail::Attempt {
     if (next.strategy != Strategy::dense) refuse("a cross product is solved whole; leave the strategy automatic");
     const Index count = next.count;
     return detail::Candidate{stack_rows(svd.left.view().middle_cols(0, count), svd.right.view().middle_cols(0, count)),
@@ -122,8 +122,7 @@ inline Eigenpairs solve(const CrossProduct& problem, Wanted wanted, const Job& j
                              count < std::ssize(svd.values) ? std::optional(svd.values[count]) : std::nullopt,
                              svd.values.front()};
   };
-  Eigenpairs pairs =
-      detail::first_that_converges({rows + cols, apply}, wanted, std::array{Strategy::dense}, triplets, job);
+  Eigenpairs pairs = detail::first_that_converges({rows + cols, apply}, wanted, {{Strategy::dense}}, triplets, job);
   pairs.diagnostics.strategy += " SVD";
   left.undo(pairs.vectors.view().middle_rows(0, rows));
   right.undo(pairs.vectors.view().middle_rows(rows, cols));

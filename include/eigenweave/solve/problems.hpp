@@ -30,6 +30,8 @@ struct Operator {
   /// Whether eight columns cost little more than one, as when the matrix streams from memory.
   bool prefers_blocks = false;
   Array<double> null_vectors = {};  ///< Orthonormal columns that A annihilates. They are left out.
+  /// If not 0, more columns than this cost as much in one product as in several, so blocks are kept this narrow.
+  Index widest_block = 0;
 
   Index free_dimensions() const { return size - null_vectors.cols(); }
 };
@@ -44,12 +46,14 @@ struct CrossProduct {
 
 enum class End { smallest, largest };
 
-enum class Strategy { automatic, dense, lanczos, block_lanczos, shift_invert, multilevel };
+enum class Strategy { automatic, dense, lanczos, block_lanczos, shift_invert, multilevel, filter };
 
 struct Wanted {
   Index count = 1;
   End end = End::smallest;
   Strategy strategy = Strategy::automatic;  ///< Forcing one is for tests and comparisons; there is then no fallback.
+  /// The largest residual, as a share of the matrix's norm. From 1e-6 up, a graph's Laplacian can be solved in float.
+  double tolerance = 1e-8;
 };
 
 struct Eigenpairs {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <eigenweave/algebra/magnitude.hpp>
+#include <eigenweave/solve/filtered_iteration.hpp>
 #include <eigenweave/solve/verification.hpp>
 
 // `solve` for sparse pencils.
@@ -36,38 +37,61 @@ struct StandardForm {
   }
 };
 
-inline std::vector<Strategy> order_of_strategies(const StandardForm& form, const Wanted& wanted) {
+/// Dense multiplications that take as long as one entry's part in a product, which is the unit of a Trial's budget.
+constexpr double multiplications_an_entry = 20;
+
+/// What the multilevel strategy usually costs. It hardly depends on the graph, so the others are held against it.
+inline double multilevel_cost(Index count) { return 100 * static_cast<double>(block_width(count, true)); }
+
+/// A breadth-first search tells which strategy should be cheapest: its depth sets the gap, and so the filter's degree,
+/// and its widest level is about a separator, which the factor makes dense.
+inline std::vector<Strategy> strategies_for_laplacian(const Sparse& matrix, Index count) {
   using enum Strategy;
-  if (wanted.end == End::largest) return {lanczos, block_lanczos, dense};
-  if (!form.is_laplacian) return {shift_invert, multilevel, dense};
-  const std::vector<Index> levels = level_sizes(form.matrix);
-  // A shallow graph has a wide gap, which suits plain Lanczos; the more pairs are wanted, the wider it is.
-  if (std::ssize(levels) <= 6 + std::min<Index>(wanted.count, 24)) return {lanczos, multilevel, shift_invert, dense};
-  // The widest level is about a separator. A factor's cost is paid once, and a cycle's for each vector.
-  const double separator_cost = std::pow(*std::max_element(levels.begin(), levels.end()), 3);
-  const double allowance = 25.0 * static_cast<double>(form.matrix.entries()) * std::pow(wanted.count, 2);
-  if (separator_cost <= allowance) return {shift_invert, multilevel, dense};
-  return {multilevel, shift_invert, dense};
+  const std::vector<Index> levels = level_sizes(matrix);
+  const double separator = std::pow(*std::max_element(levels.begin(), levels.end()), 3);
+  const double factor_cost =
+      300 + 45 * static_cast<double>(count) + separator / 5 / static_cast<double>(matrix.entries());
+  const double filter_cost = static_cast<double>((130 + 3 * std::ssize(levels)) * filter_width(count) / 16);
+  if (filter_cost < std::min(factor_cost, multilevel_cost(count))) return {filter, multilevel, shift_invert, dense};
+  if (factor_cost < multilevel_cost(count)) return {shift_invert, multilevel, filter, dense};
+  return {multilevel, filter, shift_invert, dense};
 }
 
-inline Attempt try_sparse(const StandardForm& form, const Operator& matrix, const Wanted& wanted, bool has_fallback,
-                          const Job& job) {
-  if (wanted.strategy == Strategy::dense) return try_dense(matrix, wanted, job);
-  if (wanted.strategy == Strategy::block_lanczos) return try_blocks(matrix, wanted, {}, job);
-  if (wanted.strategy == Strategy::lanczos) {
-    return try_lanczos(matrix, wanted, (has_fallback ? 800 : 20'000) + 20 * wanted.count, job);
+/// Every strategy gets a turn before any gets a larger budget, so a wrong guess costs a bounded share of the time.
+inline std::vector<Trial> trials_for(const StandardForm& form, const Wanted& wanted) {
+  using enum Strategy;
+  if (wanted.end == End::largest) return {{lanczos}, {block_lanczos}, {dense}};
+  if (!form.is_laplacian) return {{shift_invert}, {multilevel}, {dense}};
+  const std::vector<Strategy> order = strategies_for_laplacian(form.matrix, wanted.count);
+  std::vector<Trial> trials;
+  for (const double patience : {6, 100, 2000}) {
+    for (const Strategy strategy : order) trials.push_back({strategy, patience * multilevel_cost(wanted.count)});
   }
-  if (wanted.end == End::largest) refuse("shift-invert and multilevel strategies find only the smallest eigenvalues");
-  const auto preconditioned = [&](Product inverse) { return try_blocks(matrix, wanted, inverse, job); };
-  if (wanted.strategy == Strategy::multilevel && form.is_laplacian) {
+  return trials;
+}
+
+inline Attempt try_sparse(const StandardForm& form, const Operator& matrix, const Wanted& wanted, double budget,
+                          const Job& job) {
+  using enum Strategy;
+  const double multiplications = budget * multiplications_an_entry * static_cast<double>(form.matrix.entries() + 1);
+  if (wanted.strategy == dense)
+    return 10 * std::pow(matrix.size, 3) > multiplications ? Attempt() : try_dense(matrix, wanted, job);
+  if (wanted.strategy == block_lanczos) return try_block_lanczos(matrix, wanted, job);
+  if (wanted.strategy == lanczos) return try_lanczos(matrix, wanted, job);
+  if (wanted.end == End::largest)
+    refuse("the strategy ", name_of(wanted.strategy), " finds only the smallest eigenvalues");
+  if (wanted.strategy == filter) return try_filter(form.matrix, matrix, wanted, std::min(budget, 1e7), job);
+  const double steps = std::min(30 * budget / multilevel_cost(wanted.count), 3000.0);
+  const auto preconditioned = [&](Product inverse) { return try_preconditioned(matrix, wanted, inverse, steps, job); };
+  if (wanted.strategy == multilevel && form.is_laplacian) {
     return with_multigrid(form.matrix, form.constant, preconditioned, job);
   }
   // Without a multigrid the factor serves the block iteration, which copes where Lanczos on the inverse does not.
   const auto iterate = [&](Product inverse, double shift) {
-    return wanted.strategy == Strategy::multilevel ? preconditioned(inverse)
-                                                   : try_shift_invert(matrix, inverse, shift, wanted.count, job);
+    return wanted.strategy == multilevel ? preconditioned(inverse)
+                                         : try_shift_invert(matrix, inverse, shift, wanted.count, job);
   };
-  return with_inverse(form.matrix, iterate, job);
+  return with_inverse(form.matrix, multiplications, iterate, job);
 }
 
 }  // namespace detail
@@ -79,15 +103,15 @@ inline Eigenpairs solve(SparsePencil pencil, const Wanted& wanted, const Job& jo
   const Operator matrix{.size = form.matrix.rows(),
                         .apply = [&](ConstView in, View<double> out) { multiply(form.matrix, in, out, job); },
                         .null_vectors = deflates ? Array<double>(as_column(form.constant)) : Array<double>()};
-  const auto attempt = [&](const Wanted& next) {
-    const bool has_fallback = wanted.strategy == Strategy::automatic && wanted.end == End::smallest;
-    detail::Attempt candidate = try_sparse(form, matrix, next, has_fallback, job);
+  const auto attempt = [&](const Wanted& next, double budget) {
+    detail::Attempt candidate = try_sparse(form, matrix, next, budget, job);
     if (candidate) candidate->norm = 1;  // A lower bound: the largest diagonal entry.
     return candidate;
   };
-  const std::vector<Strategy> order =
-      detail::suits_dense(matrix, wanted.count) ? std::vector{Strategy::dense} : order_of_strategies(form, wanted);
-  Eigenpairs pairs = detail::first_that_converges(matrix, wanted, order, attempt, job);
+  const std::vector<detail::Trial> trials = detail::suits_dense(matrix, wanted.count)
+                                                ? std::vector{detail::Trial{Strategy::dense}}
+                                                : trials_for(form, wanted);
+  Eigenpairs pairs = detail::first_that_converges(matrix, wanted, trials, attempt, job);
   for (double& value : pairs.values) value *= form.unit;
   scale_rows(pairs.vectors, form.inverse_roots);
   return detail::with_signs(std::move(pairs));

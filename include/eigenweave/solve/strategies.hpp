@@ -28,23 +28,32 @@ struct Candidate {
 using Attempt = std::optional<Candidate>;
 using Product = FunctionRef<void(ConstView, View<double>)>;
 
+/// A strategy, and the work after which it gives way. The unit is a product of the matrix with 16 columns of floats.
+struct Trial {
+  Strategy strategy;
+  double budget = HUGE_VAL;
+};
+
 inline const char* name_of(Strategy strategy) {
-  return std::array{"automatic", "dense", "Lanczos", "block Lanczos", "shift-invert", "multilevel"}.at(
+  return std::array{"automatic", "dense", "Lanczos", "block Lanczos", "shift-invert", "multilevel", "filter"}.at(
       static_cast<std::size_t>(strategy));
 }
 
-/// Spectra's Lanczos iteration, which gives up after about `budget` products.
-Attempt try_lanczos(const Operator& matrix, const Wanted& wanted, Index budget, const Job& job);
+/// Spectra's Lanczos iteration.
+Attempt try_lanczos(const Operator& matrix, const Wanted& wanted, const Job& job);
 
 /// The smallest pairs, by Lanczos on `inverse`, which applies (matrix + shift I)^-1.
 Attempt try_shift_invert(const Operator& matrix, Product inverse, double shift, Index count, const Job& job);
 
-/// Block Lanczos; or, given an approximate inverse, LOBPCG for the smallest pairs.
-Attempt try_blocks(const Operator& matrix, const Wanted& wanted, std::optional<Product> preconditioner, const Job& job);
+Attempt try_block_lanczos(const Operator& matrix, const Wanted& wanted, const Job& job);
+
+/// LOBPCG for the smallest pairs, given an approximate inverse. It leaves once it would need more steps than that.
+Attempt try_preconditioned(const Operator& matrix, const Wanted& wanted, Product inverse, double steps, const Job& job);
 
 /// Factorises a positive semi-definite matrix of norm near 1, after a slight shift, and gives `use` the product with
-/// the inverse and that shift.
-Attempt with_inverse(const Sparse& matrix, FunctionRef<Attempt(Product, double)> use, const Job& job);
+/// the inverse and that shift. It declines if the factor would take more multiplications than that.
+Attempt with_inverse(const Sparse& matrix, double multiplications, FunctionRef<Attempt(Product, double)> use,
+                     const Job& job);
 
 /// Gives `use` a multigrid cycle of a graph Laplacian. `smooth` is a positive vector that the matrix annihilates.
 Attempt with_multigrid(const Sparse& matrix, std::vector<double> smooth, FunctionRef<Attempt(Product)> use,

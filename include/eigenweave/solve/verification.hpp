@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <exception>
 #include <string>
 #include <utility>
 
@@ -18,15 +19,13 @@ inline double relative_gap(double last, double next, double rounding = 0) {
 
 namespace detail {
 
-constexpr double largest_residual = 1e-8;
-
 inline std::optional<Eigenpairs> verified(const Operator& matrix, const Wanted& wanted, Candidate candidate,
                                           const Job& job) {
   Eigenpairs pairs{std::move(candidate.values), std::move(candidate.vectors)};
   const double norm = candidate.norm > 0 ? candidate.norm : 1;
   Array<double> misfit(pairs.vectors.rows(), pairs.vectors.cols());
   matrix.apply(pairs.vectors, misfit);
-  scale(misfit, 1 / norm);
+  if (norm != 1) scale(misfit, 1 / norm);
   for (double& value : pairs.values) value /= norm;
   if (pairs.values.empty()) {  // Rayleigh and Ritz's best pairs within the span.
     const Array<double> projected = product(pairs.vectors.view().transposed(), misfit, job);
@@ -41,31 +40,40 @@ inline std::optional<Eigenpairs> verified(const Operator& matrix, const Wanted& 
   found = {name_of(wanted.strategy), candidate.iterations, column_dots(misfit, misfit, job)};
   for (double& residual : found.residuals) {
     residual = std::sqrt(residual);
-    if (!(residual <= largest_residual)) return {};
+    if (!(residual <= wanted.tolerance)) return {};
   }
   for (double& value : pairs.values) value *= norm;
   if (candidate.next) found.eigengap = relative_gap(pairs.values.back(), *candidate.next, 1e-15 * norm);
   return pairs;
 }
 
-/// Runs `attempt` on each strategy in turn, or on the forced one, until an answer has small true residuals.
-inline Eigenpairs first_that_converges(const Operator& matrix, Wanted wanted, std::span<const Strategy> order,
-                                       FunctionRef<Attempt(const Wanted&)> attempt, const Job& job) {
+/// Runs `attempt` on each trial in turn, or on the forced strategy, until an answer has small true residuals. One that
+/// does not fit in memory gives way too.
+inline Eigenpairs first_that_converges(const Operator& matrix, Wanted wanted, std::vector<Trial> trials,
+                                       FunctionRef<Attempt(const Wanted&, double budget)> attempt, const Job& job) {
   if (wanted.count < 1) refuse("count is ", wanted.count, "; ask for at least one eigenpair");
+  if (!(wanted.tolerance > 0 && wanted.tolerance < 1)) {
+    refuse("tolerance is ", wanted.tolerance, "; it must lie between 0 and 1");
+  }
   wanted.count = std::min(wanted.count, matrix.free_dimensions());
   if (wanted.count <= 0) return {{}, Array<double>(matrix.size, 0)};
-  const Strategy forced = wanted.strategy;
+  if (wanted.strategy != Strategy::automatic) trials = {{wanted.strategy}};
   std::string failed;
-  for (const Strategy strategy : forced == Strategy::automatic ? order : std::span(&forced, 1)) {
+  std::exception_ptr too_large;
+  for (const auto [strategy, budget] : trials) {
     wanted.strategy = strategy;
-    if (Attempt candidate = attempt(wanted)) {
-      if (auto pairs = verified(matrix, wanted, std::move(*candidate), job)) {
+    try {
+      Attempt candidate = attempt(wanted, budget);
+      if (auto pairs = candidate ? verified(matrix, wanted, std::move(*candidate), job) : std::nullopt) {
         if (!failed.empty()) pairs->diagnostics.strategy += " after " + failed;
         return std::move(*pairs);
       }
+    } catch (const TooLarge&) {
+      if (!too_large) too_large = std::current_exception();
     }
     failed += text(failed.empty() ? "" : ", ", name_of(strategy));
   }
+  if (too_large) std::rethrow_exception(too_large);
   throw NoConvergence(
       text("the eigensolver did not converge on a problem of size ", matrix.size, "; it tried ", failed));
 }
