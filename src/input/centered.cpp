@@ -5,6 +5,7 @@
 
 #include "kernels/offsets.hpp"
 #include "kernels/products.hpp"
+#include "kernels/sparse_products.hpp"
 
 namespace eigenweave {
 namespace {
@@ -49,11 +50,10 @@ std::vector<double> center_full_columns(Data& data, const Centering& centering, 
   return shift;
 }
 
-Array<double> sparse_times(const Sparse& matrix, ConstView right, const Job& job) {
-  if (!right.has_contiguous_rows()) return sparse_times(matrix, Array<double>(right), job);
-  Array<double> out(matrix.rows(), right.cols);
-  multiply(matrix, right, out, job);
-  return out;
+Array<double> with_scaled_rows(ConstView matrix, std::span<const double> factors) {
+  Array<double> scaled(matrix);
+  scale_rows(scaled, factors);
+  return scaled;
 }
 
 void subtract_outer(ConstView left, ConstView right, View<double> out, const Job& job) {
@@ -98,12 +98,37 @@ Range all(Index count) { return {0, count, 0}; }
 
 Centered::Centered(Data data, Centering centering, const Job& job)
     : data_(std::move(data)), centering_(std::move(centering)) {
-  if (is_sparse()) shift_ = center_full_columns(data_, centering_, job);
+  if (!is_sparse()) return;
+  if (centering_.is_mild) {
+    scales_ = centering_.factors;
+    shift_ = centering_.means;
+    scale_rows(as_column(shift_), scales_);
+  } else {
+    scales_.assign(cols(), 1);
+    shift_ = center_full_columns(data_, centering_, job);
+  }
 }
 
-const Sparse& Centered::by_column() const {
-  if (!by_column_) by_column_ = std::make_shared<const Sparse>(transposed(*data_.sparse()));
-  return *by_column_;
+// Each part has a sum of its own, so there are only as many as the entries outweigh.
+Array<double> Centered::sparse_transposed_times(Index width, const Job& job,
+                                                FunctionRef<void(Index, View<double>)> write_strip) const {
+  const Sparse& matrix = *data_.sparse();
+  const Index parts = std::clamp<Index>(matrix.entries() / (cols() * width + 8192), 1, 32);
+  const Index height = grain_for(4 * (width + matrix.entries() / rows()));
+  const Array<double> sums = detail::sum_of_parts(
+      rows(), groups_of(parts, rows()), cols() + 1, width, job, [&](Range range, View<double> sum) {
+        Array<double> space(height, width);
+        for (Index top = range.begin; top < range.end; top += height) {
+          job.poll();
+          const View<double> strip = space.view().middle_rows(0, std::min(height, range.end - top));
+          write_strip(top, strip);
+          kernels::add_transposed_rows(matrix, top, strip, sum);
+          kernels::multiply_add(1.0, ones(strip.rows).transposed(), strip, sum.middle_rows(cols(), 1));
+        }
+      });
+  Array<double> out = with_scaled_rows(sums.view().middle_rows(0, cols()), scales_);
+  multiply_add(-1.0, as_column(shift_), sums.view().middle_rows(cols(), 1), out, job);
+  return out;
 }
 
 bool Centered::is_by_column() const {
@@ -114,6 +139,7 @@ bool Centered::is_by_column() const {
 void Centered::read(Index top, Index left, View<double> out) const {
   if (is_sparse()) {
     data_.read_rows(top, out);
+    scale_columns(out, scales_);
     for (Index i = 0; i < out.rows; ++i) kernels::add_scaled(-1, shift_.data(), out.row(i).data(), out.cols);
     return;
   }
@@ -132,7 +158,8 @@ Array<double> Centered::times(ConstView right, const Job& job) const {
   job.require_memory(8.0 * static_cast<double>(rows() * right.cols), "projecting the samples",
                      "use fewer dimensions or a lower energy");
   if (is_sparse()) {
-    Array<double> out = sparse_times(*data_.sparse(), right, job);
+    Array<double> out(rows(), right.cols);
+    multiply(*data_.sparse(), with_scaled_rows(right, scales_), out, job);
     const Array<double> offset = product(as_column(shift_).transposed(), right, job);
     subtract_outer(ones(rows()), offset.view().transposed(), out, job);
     return out;
@@ -154,9 +181,8 @@ Array<double> Centered::times(ConstView right, const Job& job) const {
 
 Array<double> Centered::transposed_times(ConstView right, const Job& job) const {
   if (is_sparse()) {
-    Array<double> out = sparse_times(by_column(), right, job);
-    subtract_outer(as_column(shift_), product(right.transposed(), ones(rows()), job), out, job);
-    return out;
+    return sparse_transposed_times(
+        right.cols, job, [&](Index top, View<double> strip) { copy(right.middle_rows(top, strip.rows), strip); });
   }
   Array<double> out(cols(), right.cols, 0);
   const Array<double> packed(right);
@@ -173,7 +199,15 @@ Array<double> Centered::transposed_times(ConstView right, const Job& job) const 
 
 // Each block of rows serves both products while it is in cache.
 Array<double> Centered::column_products_times(ConstView right, const Job& job) const {
-  if (is_sparse() || cols() > widest_cached) return transposed_times(times(right, job), job);
+  if (is_sparse()) {
+    const Array<double> scaled = with_scaled_rows(right, scales_);
+    const Array<double> offset = product(as_column(shift_).transposed(), right, job);
+    return sparse_transposed_times(right.cols, job, [&](Index top, View<double> strip) {
+      kernels::multiply_sparse_rows(*data_.sparse(), top, scaled, strip);
+      kernels::multiply_add(-1.0, ones(strip.rows), offset, strip);
+    });
+  }
+  if (cols() > widest_cached) return transposed_times(times(right, job), job);
   const Array<double> packed(right);
   const Shape shape = is_by_column() ? Shape{72, cols(), true} : Shape{24, cols()};
   const Index grain = shape.height * groups_of(16 * shape.height, rows());
@@ -189,8 +223,11 @@ Array<double> Centered::column_products_times(ConstView right, const Job& job) c
 
 Array<double> Centered::column_products(const Job& job) const {
   if (const Sparse* matrix = data_.sparse()) {
-    Array<double> out = to_dense(product(by_column(), *matrix, job));
+    Array<double> out = to_dense(product(transposed(*matrix), *matrix, job));
+    scale_rows(out, scales_);
+    scale_columns(out, scales_);
     std::vector<double> sums = column_sums(*matrix);
+    scale_rows(as_column(sums), scales_);
     subtract_outer(as_column(sums), as_column(shift_), out, job);
     kernels::add_scaled(-static_cast<double>(rows()), shift_.data(), sums.data(), cols());
     subtract_outer(as_column(shift_), as_column(sums), out, job);
@@ -230,9 +267,12 @@ Array<double> Centered::column_products(const Centered& other, const Job& job) c
 }
 
 Array<double> Centered::row_products(const Job& job) const {
-  if (const Sparse* matrix = data_.sparse()) {
-    Array<double> out = to_dense(product(*matrix, by_column(), job));
-    subtract_outer(sparse_times(*matrix, as_column(shift_), job), ones(rows()), out, job);
+  if (is_sparse()) {
+    const Data scaled = data_.scaled(scales_, job);
+    Array<double> out = to_dense(product(*scaled.sparse(), transposed(*scaled.sparse()), job));
+    Array<double> along_shift(rows(), 1);
+    multiply(*scaled.sparse(), as_column(shift_), along_shift, job);
+    subtract_outer(along_shift, ones(rows()), out, job);
     subtract_outer(ones(rows()), times(as_column(shift_), job), out, job);
     return out;
   }
@@ -252,7 +292,8 @@ std::vector<double> Centered::squared_row_norms(const Job& job) const {
     if (const Sparse* matrix = data_.sparse()) {
       for (Index i = range.begin; i < range.end; ++i) {
         for (Index at = matrix->starts[i]; at < matrix->starts[i + 1]; ++at) {
-          norms[i] += matrix->values[at] * (matrix->values[at] - 2 * shift_[matrix->columns[at]]);
+          const double value = matrix->values[at] * scales_[matrix->columns[at]];
+          norms[i] += value * (value - 2 * shift_[matrix->columns[at]]);
         }
       }
       return;
@@ -275,6 +316,7 @@ Array<double> Centered::group_sums(std::span<const Vertex> group_of_row, Index g
         sums(group_of_row[i], matrix->columns[at]) += matrix->values[at];
       }
     }
+    scale_columns(sums, scales_);
     subtract_outer(as_column(sizes), as_column(shift_), sums, job);
     return sums;
   }

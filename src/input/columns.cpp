@@ -53,6 +53,14 @@ void absorb_block(View<const T> block, std::span<Moment> moments, double factor 
   }
 }
 
+std::vector<Moment> joined(std::vector<std::vector<Moment>> parts) {
+  std::vector<Moment> moments = std::move(parts.front());
+  for (const auto& part : std::span(parts).subspan(1)) {
+    for (std::size_t j = 0; j < moments.size(); ++j) moments[j].absorb(part[j]);
+  }
+  return moments;
+}
+
 template <class T>
 std::vector<Moment> moments_of(View<const T> matrix, const Job& job) {
   constexpr Index block_cols = 512;
@@ -68,26 +76,35 @@ std::vector<Moment> moments_of(View<const T> matrix, const Job& job) {
           std::span(parts[part]).subspan(left));
     }
   });
-  std::vector<Moment> moments = std::move(parts.front());
-  for (const auto& part : std::span(parts).subspan(1)) {
-    for (Index j = 0; j < matrix.cols; ++j) moments[j].absorb(part[j]);
-  }
-  return moments;
+  return joined(std::move(parts));
 }
 
-std::vector<Moment> moments_of(const Sparse& matrix, const Job& job) {
-  const Sparse by_column = transposed(matrix);
-  std::vector<Moment> moments(matrix.cols);
-  job.parallel_for(matrix.cols, 256, [&](Range range) {
+void absorb_rows(SparseView rows, std::span<Moment> moments, const Job& job) {
+  const Sparse by_column = transposed(rows);
+  job.parallel_for(rows.cols, 256, [&](Range range) {
     for (Index j = range.begin; j < range.end; ++j) {
       const ConstView stored = as_column(by_column.values_of(j));
       for (Index top = 0; top < stored.rows; top += block_rows) {
-        absorb_block(stored.middle_rows(top, std::min(block_rows, stored.rows - top)), std::span(moments).subspan(j));
+        absorb_block(stored.middle_rows(top, std::min(block_rows, stored.rows - top)), moments.subspan(j));
       }
-      moments[j].absorb({.count = static_cast<double>(matrix.rows() - stored.rows)});
+      moments[j].absorb({.count = static_cast<double>(rows.rows() - stored.rows)});
     }
   });
-  return moments;
+}
+
+// Only a strip of rows is transposed at a time, with enough entries in each column to be worth a visit.
+std::vector<Moment> moments_of(const Sparse& matrix, const Job& job) {
+  const Index height = groups_of(1 + matrix.entries() / (128 * matrix.cols + 65'536), matrix.rows());
+  const Index grain = height * groups_of(32 * height, matrix.rows());
+  std::vector<std::vector<Moment>> parts(groups_of(grain, matrix.rows()), std::vector<Moment>(matrix.cols));
+  job.parallel_for(matrix.rows(), grain, [&](Range range) {
+    for (Index top = range.begin; top < range.end; top += height) {
+      SparseView strip = matrix;
+      strip.starts = strip.starts.subspan(top, std::min(height, range.end - top) + 1);
+      absorb_rows(strip, parts[range.begin / grain], job);
+    }
+  });
+  return joined(std::move(parts));
 }
 
 // Centring afterwards loses a factor of 1 + mean^2 / variance to cancellation, which is held to five bits here.

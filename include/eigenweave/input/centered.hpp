@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <span>
 #include <vector>
 
@@ -9,7 +8,7 @@
 namespace eigenweave {
 
 /// A data matrix after a Centering, called Z below, which is never stored: dense data is centred a block at a time, and
-/// sparse data stays sparse. For one thread.
+/// sparse data stays sparse.
 class Centered {
  public:
   Centered(Data data, Centering centering, const Job& job);
@@ -42,14 +41,16 @@ class Centered {
   Array<double> group_sums(std::span<const Vertex> group_of_row, Index groups, const Job& job) const;
 
  private:
-  const Sparse& by_column() const;
+  // Z' times a matrix that is made a strip of rows at a time.
+  Array<double> sparse_transposed_times(Index width, const Job& job,
+                                        FunctionRef<void(Index, View<double>)> write_strip) const;
   // Null unless BLAS may take the data as it is.
   const Dense<double>* mild_data() const { return centering_.is_mild ? data_.dense<double>() : nullptr; }
 
-  Data data_;  // If sparse, it is already scaled, and Z is it less `shift_` in every row.
+  Data data_;  // If sparse, Z is it times `scales_`, less `shift_`, in every row.
   Centering centering_;
+  std::vector<double> scales_;
   std::vector<double> shift_;
-  mutable std::shared_ptr<const Sparse> by_column_;
 };
 
 }  // namespace eigenweave

@@ -66,7 +66,9 @@ inline Eigenpairs gram_eigenpairs(const Centered& matrix, Index count, const Job
           is_tall(matrix) ? matrix.column_products_times(in, job) : matrix.times(matrix.transposed_times(in, job), job);
       copy(image.view(), out);
     };
-    return solve(Operator{.size = size, .apply = apply, .prefers_blocks = !matrix.is_sparse()}, wanted, job);
+    return solve(
+        Operator{.size = size, .apply = apply, .prefers_blocks = true, .widest_block = matrix.is_sparse() ? 8 : 0},
+        wanted, job);
   }
   job.require_memory(8.0 * static_cast<double>(size) * static_cast<double>(4 * size + matrix.cols()),
                      "principal component analysis", "reduce the columns first, with pca and a few dimensions");
