@@ -131,7 +131,8 @@ void Workspace::plan_matrix(const Path& path, io::Dataset matrix) {
 void Workspace::finish() {
   erase_progress();
   // What a stream was sent cannot be taken back, so streams follow the drafts.
-  std::ranges::stable_partition(planned_, [](const auto& output) { return !io::OutputFile::is_direct(output.first); });
+  std::stable_partition(planned_.begin(), planned_.end(),
+                        [](const auto& output) { return !io::OutputFile::is_direct(output.first); });
   const HeldBrokenPipe broken_pipe;
   std::list<io::OutputFile> files;
   for (const auto& [path, write] : planned_) {

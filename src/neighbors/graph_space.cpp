@@ -43,8 +43,7 @@ void check_symmetry(const Sparse& edges, InputKind kind) {
       }
       const double opposite = j > i ? entry_at(edges, j, i).value_or(value) : value;
       if (std::abs(value - opposite) > 1e-4 * std::max(value, opposite)) {
-        refuse("the ", name_of(kind), " are not symmetric: row ", i + 1, ", column ", j + 1, " (counting from 1) is ",
-               value, " and its opposite is ", opposite, "; average the matrix with its transpose");
+        refuse_asymmetry(kind, i, j, value, opposite);
       }
     }
   }

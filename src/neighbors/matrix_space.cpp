@@ -76,8 +76,7 @@ Dense<double> check_distances(const Input& input, View<const T> matrix, const Jo
   for (Index i = 0; extremes.asymmetry > tolerance && i < matrix.rows; ++i) {
     for (Index j = i + 1; j < matrix.cols; ++j) {
       if (std::abs(matrix(i, j) - matrix(j, i)) <= tolerance) continue;
-      refuse("the distances are not symmetric: row ", i + 1, ", column ", j + 1, " (counting from 1) is ", matrix(i, j),
-             " and its opposite is ", matrix(j, i), "; average the matrix with its transpose");
+      refuse_asymmetry(InputKind::distances, i, j, matrix(i, j), matrix(j, i));
     }
   }
   return share(std::move(diagonal));

@@ -113,8 +113,19 @@ void check_columns(const Input& matrix, Index rows) {
 
 void check_measure(const Input& matrix, Index row, Index column, double value) {
   if (value >= 0 && std::isfinite(value)) return;
+  const bool is_signed_affinity = matrix.kind == InputKind::affinities && std::isfinite(value);
+  const char* remedy =
+      ". For correlations use mds or kernel-pca, which take a full matrix as a kernel, or set the "
+      "negative ones to zero";
   refuse("row ", row + 1, ", ", matrix.describe_column(column), " (counting from 1) is ", value, "; ",
-         name_of(matrix.kind), " must be finite and not negative");
+         name_of(matrix.kind), " must be finite and not negative", is_signed_affinity ? remedy : "");
+}
+
+void refuse_asymmetry(InputKind kind, Index row, Index column, double value, double opposite) {
+  refuse("the ", name_of(kind), " are not symmetric: row ", row + 1, ", column ", column + 1, " (counting from 1) is ",
+         value, " and its opposite is ", opposite,
+         value == 0 || opposite == 0 ? "; where only one of two is filled in, copy it to the other"
+                                     : "; average the matrix with its transpose");
 }
 
 std::uint64_t hash_of(std::span<const float> values) { return hash_values(values); }

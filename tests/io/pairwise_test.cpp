@@ -24,6 +24,7 @@ TEST_CASE("named distances are the same in every form") {
       "a,b,c,d\n0,3,4.5,7\n3,0,5,8\n4.5,5,0,6\n7,8,6,0\n", "# a b c d\n0 3 4.5 7\n3 0 5 8\n4.5 5 0 6\n7 8 6 0\n",
       "a b c d\na 0 3 4.5 7\nb 3 0 5 8\nc 4.5 5 0 6\nd 7 8 6 0\n",
       "#\td\ta\tc\tb\na\t7\t0\t4.5\t3\nb\t8\t3\t5\t0\nc\t6\t4.5\t0\t5\nd\t0\t7\t6\t8\n",
+      "d,c,b,a,\n7,4.5,3,0,a\n8,5,0,3,b\n6,0,5,4.5,c\n0,6,8,7,d\n",
       ",V1,V2,V3,V4\na,0,3,4.5,7\nb,3,0,5,8\nc,4.5,5,0,6\nd,7,8,6,0\n",
       ",a,b,c,d\na,0,,,\nb,3,0,,\nc,4.5,5,0,\nd,7,8,6,0\n", ",a,b,c,d\na,,,,\nb,3,,,\nc,4.5,5,,\nd,7,8,6,\n",
       ",a,b,c,d\na,,3,4.5,7\nb,,,5,8\nc,,,,6\nd,,,,\n",
@@ -112,6 +113,7 @@ TEST_CASE("an edge list is the same graph however its vertices are named") {
       {"% sym unweighted\n0.0e+00 1.0e+00\n1.0e+00 2.0e+00\n2.0e+00 3.0e+00\n", "0"},
       {"Source,Target,Type,Id\nNew York,Rome,Undirected,7\nRome,Oslo,Undirected,8\nOslo,Bern,Undirected,9\n",
        "New York"},
+      {"root 1 1\n1 2 1\n2 3 1\n3 2 1\n", "root"},
       {",u,v\n0,5,6\n1,6,7\n2,7,8\n", "5"},
       {"#a #b\n#b c\nc #d\nc #b\n", "#a"},
       {"0 1 {}\n1 2 {'weight': 1, 'kind': 'x'}\n2 3 {'weight': np.float64(1.0)}\n", "0"},
@@ -122,6 +124,11 @@ TEST_CASE("an edge list is the same graph however its vertices are named") {
   CHECK(rows_of(graph.data) == Rows{{0, 1, 0, 0}, {1, 0, 1, 0}, {0, 1, 0, 1}, {0, 0, 1, 0}});
   CHECK(graph.data.sparse() != nullptr);
   CHECK(graph.row_names.at(0) == first);
+}
+
+TEST_CASE("a list of nearly all distances says which it lacks") {
+  CHECK_THAT(distances("A b 3\na c 4\na d 7\nb c 5\nb d 8\nc d 6\n").notes.at(0),
+             mentions("6 of the 10") && mentions("'A' and 'a'"));
 }
 
 TEST_CASE("what is in doubt about pairs is refused, and the remedy works") {

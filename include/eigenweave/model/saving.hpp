@@ -10,6 +10,7 @@
 #include <eigenweave/manifold/graph_mapping.hpp>
 #include <eigenweave/manifold/path_extensions.hpp>
 #include <eigenweave/manifold/walk.hpp>
+#include <eigenweave/scaling/given_kernel.hpp>
 #include <eigenweave/scaling/kernel_mapping.hpp>
 #include <eigenweave/views/view_map.hpp>
 
@@ -74,6 +75,7 @@ inline Atlas restore_atlas(const Archive& archive, Index rows, Index axes, const
 inline std::shared_ptr<Mapping> restore_mapping(const Archive& archive, Index axes, const OwnRules& own) {
   const std::string& kind = archive.text("kind");
   if (kind == "projection") return Projection::restore(archive);
+  if (kind == "similarities") return SimilarityMapping::restore(archive, axes);
   if (kind == "kernel") {
     return archive.text("kernel") == "gaussian" ? KernelMapping<GaussianKernel>::restore(archive, axes)
                                                 : KernelMapping<InnerProductKernel>::restore(archive, axes);

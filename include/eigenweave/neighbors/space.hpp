@@ -82,6 +82,7 @@ void check_new_features(const Input& queries, Index width, const Job& job);
 void check_columns(const Input& matrix, Index rows);
 /// Refuses a distance or affinity that is negative or not finite.
 void check_measure(const Input& matrix, Index row, Index column, double value);
+[[noreturn]] void refuse_asymmetry(InputKind kind, Index row, Index column, double value, double opposite);
 
 /// For each row, the first that is the `same`. Only rows of equal hashes are compared.
 std::vector<Vertex> first_alike(Index rows, FunctionRef<std::uint64_t(Index)> hash,

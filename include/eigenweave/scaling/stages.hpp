@@ -12,6 +12,7 @@
 #include <vector>
 
 #include <eigenweave/scaling/all_pairs.hpp>
+#include <eigenweave/scaling/given_kernel.hpp>
 #include <eigenweave/scaling/kernel_mapping.hpp>
 #include <eigenweave/scaling/landmarks.hpp>
 #include <eigenweave/stages/checked_samples.hpp>
@@ -85,12 +86,24 @@ struct Stages<Method> {
     std::vector<Vertex> landmarks = {};
   };
 
+  /// A full matrix of affinities is the kernel itself.
+  static std::optional<GivenKernel> equivalent(const Method& method, std::span<const Input> views) {
+    const Input& input = views.front();
+    if (input.kind != InputKind::affinities || input.data.sparse() != nullptr) return {};
+    bool shapes_kernel = method.landmarks.value_or(all_landmarks) < input.rows() || input.metric != Metric::euclidean;
+    if constexpr (requires { method.width.has_value(); }) shapes_kernel = shapes_kernel || method.width;
+    if constexpr (requires { !method.standardize; }) shapes_kernel = shapes_kernel || method.standardize;
+    if (shapes_kernel)
+      refuse("given affinities are the whole kernel, so leave out width, landmarks, standardize and metric");
+    return GivenKernel{method.dimensions};
+  }
+
   static Prepared prepare(const Method& method, std::span<const Input> views, Job& job) {
     const Input& input = views.front();
     Prepared prepared{input, method.kernel(), detail::checked_samples(method, input, job)};
     if (!prepared.samples.has_all_distances()) {
       refuse(job.method(), " needs every distance, and the input is a graph of ", name_of(input.kind),
-             "; use isomap for a graph of distances, and diffusion or laplacian for affinities");
+             "; use isomap for a graph of distances, and diffusion or laplacian for one of affinities");
     }
     const bool given = input.kind == InputKind::distances;
     const std::optional<Index> asked = given && !method.landmarks ? all_landmarks : method.landmarks;

@@ -30,6 +30,8 @@ struct Placement {
 ///     prepare(method, views, job)          checks the input, and brings it to the form that the family works on
 ///     solve(method, prepared, job)         has the method state its problem, and solves it
 ///     place(method, prepared, solved, job) gives the Placement
+///
+/// It may add `equivalent(method, views)`: an optional other method that does the job of all its methods on this input.
 template <class Method>
 struct Stages;
 
@@ -68,6 +70,9 @@ template <class Method>
 Fitted follow_road(const Method& method, std::span<const Input> views, Job& job) {
   if constexpr (requires { method.equivalent(views, job); }) {
     if (const auto other = method.equivalent(views, job)) return follow_road(*other, views, job);
+  }
+  if constexpr (requires { Stages<Method>::equivalent(method, views); }) {
+    if (const auto other = Stages<Method>::equivalent(method, views)) return follow_road(*other, views, job);
   }
   if constexpr (requires { sizeof(Stages<Method>); }) {
     auto prepared = Stages<Method>::prepare(method, views, job);

@@ -9,6 +9,8 @@
 namespace eigenweave::io {
 namespace {
 
+constexpr tmsize_t largest_block = tmsize_t{1} << 30U;
+
 // libtiff over bytes in memory, with its errors kept for a message.
 class TiffReader {
  public:
@@ -18,7 +20,7 @@ class TiffReader {
     if (!options) throw std::bad_alloc();
     TIFFOpenOptionsSetErrorHandlerExtR(options.get(), on_error, this);
     TIFFOpenOptionsSetWarningHandlerExtR(options.get(), on_error, nullptr);
-    TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), tmsize_t{1} << 30U);
+    TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), largest_block);
     const auto size = [](thandle_t self) -> toff_t { return static_cast<TiffReader*>(self)->content_.size(); };
     const auto close = [](thandle_t /*self*/) { return 0; };
     tiff_.reset(TIFFClientOpenExt("image", "r", this, read, read, seek, close, size, nullptr, nullptr, options.get()));
@@ -87,6 +89,7 @@ std::vector<float> read_samples(const TiffReader& tiff, const ImageShape& shape)
                                : std::min(tiff.tag<std::uint32_t>(TIFFTAG_ROWSPERSTRIP), shape.height),
                          tiled ? tiff.tag<std::uint32_t>(TIFFTAG_TILEWIDTH) : shape.width, samples};
   check_image_shape(block);
+  tiff.expect(block.values() * element.size <= largest_block);
   Buffer<char> stored(block.values() * element.size);
   std::vector<float> values;
   for (Index top = 0, number = 0; top < shape.height; top += block.height) {

@@ -53,7 +53,9 @@ void indent_upper_triangle(Array<double>& given) {
       if (std::isnan(given(i, j)) != (i + j >= given.cols())) return;
     }
   }
-  for (Index i = 1; i < given.cols(); ++i) std::ranges::rotate(given.row(i), given.row(i).end() - i);
+  for (Index i = 1; i < given.cols(); ++i) {
+    std::rotate(given.row(i).begin(), given.row(i).end() - i, given.row(i).end());
+  }
 }
 
 // Zeros, or the largest of similarities. PLINK leaves the diagonal out for some measures, and not for others.

@@ -138,9 +138,10 @@ std::optional<PairLayout> find_pair_layout(std::string_view content, const Table
   };
   layout.has_text_names = std::any_of(rows.begin() + 1, rows.end(), has_text_end);
   const bool names_ends = are_end_headings(used[0].heading, used[1].heading);
-  const bool has_header = options.header.value_or(
-      names_ends || shift == 1 || (numbered && top[0].empty()) || (has_text_end(top) && !layout.has_text_names) ||
-      (!layout.has_attributes && has_word_over_number(top, last, std::span(used).subspan(2))));
+  const bool has_header =
+      options.header.value_or(names_ends || shift == 1 || (numbered && top[0].empty()) ||
+                              (top.count(CellKind::number) == 0 && !layout.has_text_names) ||
+                              (!layout.has_attributes && has_word_over_number(top, last, std::span(used).subspan(2))));
   layout.first_line = has_header ? top.line + 1 : top.line;
   if (!names_ends && !looks_like_pairs(rows, layout, std::ssize(used))) return {};
   layout.value = layout.has_attributes ? used[2].position : find_value(std::span(used).subspan(2), last, has_header);

@@ -146,9 +146,28 @@ Data matrix_of(Buffer<Triplet> pairs, Index size, const Job& job) {
   }
   const bool complete = static_cast<Index>(pairs.size() - given) == size * (size - 1) / 2;
   // With the mirror images first, each row's columns already ascend.
-  std::ranges::rotate(pairs, pairs.begin() + static_cast<Index>(given));
+  std::rotate(pairs.begin(), pairs.begin() + static_cast<Index>(given), pairs.end());
   Sparse matrix = from_triplets(size, size, pairs);
   return complete ? Data(to_dense(matrix)) : Data(std::move(matrix));
+}
+
+// A list of most distances was probably meant to hold all, and a misspelt name is the usual cause.
+void note_absent_pair(Dataset& samples) {
+  const Sparse& graph = *samples.data.sparse();
+  const Index size = graph.rows();
+  Index listed = 0;
+  Index loneliest = 0;
+  std::vector<Index> partners;
+  for (Index row = 0; row < size; ++row) {
+    listed += partners.emplace_back(graph.length_of(row) - std::ranges::count(graph.columns_of(row), row));
+    if (partners[row] < partners[loneliest]) loneliest = row;
+  }
+  if (2 * listed <= size * (size - 1)) return;
+  Vertex absent = 0;
+  while (absent == loneliest || std::ranges::binary_search(graph.columns_of(loneliest), absent)) ++absent;
+  samples.notes.push_back(text("lists ", listed / 2, " of the ", size * (size - 1) / 2,
+                               " pairs, and so is a graph; it lacks ", shown(samples.row_names[loneliest]), " and ",
+                               shown(samples.row_names[absent])));
 }
 
 }  // namespace
@@ -176,6 +195,7 @@ std::optional<Dataset> read_if_pair_list(std::string_view content, const ReadOpt
   if (unused > 0 && samples.data.sparse() != nullptr) {
     samples.notes.push_back(text("left out ", counted(unused, "incomplete pair")));
   }
+  if (samples.kind == InputKind::distances && samples.data.sparse() != nullptr) note_absent_pair(samples);
   return samples;
 }
 

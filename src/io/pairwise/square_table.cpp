@@ -117,8 +117,9 @@ class Frame {
   bool names_rows() const {
     const Row last = row(rows() - 1);
     if (last.is(CellKind::text, 0) || (last.size() > 1 && last.cells[0].quoted && !last.cells[1].quoted)) return true;
-    if (header_ && ((*header_)[0].empty() || is_id_heading((*header_)[0]) || header_->extent() < width())) return true;
-    return width() - last.count(CellKind::text) == rows() + 1 && parse_count(last[0]);
+    const Index numbers = width() - last.count(CellKind::text);
+    if (header_ && ((*header_)[0].empty() || is_id_heading((*header_)[0]) || header_->extent() < numbers)) return true;
+    return numbers == rows() + 1 && parse_count(last[0]);
   }
 
   std::vector<Record> records_;

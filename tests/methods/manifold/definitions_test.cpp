@@ -1,6 +1,7 @@
 // Each method against its definition, worked out with dense matrices.
 
 #include <eigenweave/eigenweave.hpp>
+#include <eigenweave/model/saving.hpp>
 
 #include "support/catch.hpp"
 #include "support/reference.hpp"
@@ -169,6 +170,25 @@ TEST_CASE("landmarks come close to the exact methods, and place new samples") {
   compare(ew::Isomap{}, training);
   compare(ew::KernelPca{}, training);
   compare(ew::ClassicalMds{}, ew::measured(training, ew::Metric::manhattan));
+}
+
+TEMPLATE_TEST_CASE("given inner products are a kernel, whose axes are the principal ones", "", ew::ClassicalMds,
+                   ew::KernelPca) {
+  const Matrix samples = sheet(150, 5, 4).samples;
+  const Matrix fresh = sheet(9, 5, 5).samples;
+  Matrix products = times(samples, samples.transpose());
+  const auto wanted = ew::fit(ew::Pca{}, samples);
+  const auto fitted = ew::fit(TestType{}, ew::affinities(products));
+  const ew::Model<> model(ew::restore(ew::to_archive(fitted.fitted())));
+  CHECK(relative_gap(model.embedding(), wanted.embedding()) < 1e-8);
+  CHECK(relative_gap(model.transform(times(fresh, samples.transpose())), wanted.transform(fresh)) < 1e-8);
+  CHECK_THROWS_WITH(ew::fit(TestType{.landmarks = 20}, ew::affinities(products)), mentions("leave out"));
+  products(0, 1) = products(1, 0) = -1;
+  CHECK_THROWS_WITH(ew::fit(ew::LaplacianEigenmaps{}, ew::affinities(products)), mentions("kernel-pca"));
+  products(0, 1) = 0;
+  CHECK_THROWS_WITH(ew::fit(TestType{}, ew::affinities(products)), mentions("copy it to the other"));
+  products.diagonal().setZero();
+  CHECK_THROWS_WITH(ew::fit(TestType{}, ew::affinities(products)), mentions("diagonal"));
 }
 
 TEST_CASE("Laplacian eigenmaps solve L v = lambda D v") {
