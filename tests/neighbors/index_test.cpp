@@ -9,7 +9,8 @@ using ew::Index;
 using ew::Vertex;
 
 static_assert(ew::NeighborIndex<ew::KdTree> && ew::NeighborIndex<ew::BlockedIndex> &&
-              ew::NeighborIndex<ew::PlainScan> && ew::NeighborIndex<ew::CellIndex>);
+              ew::NeighborIndex<ew::PlainScan> && ew::NeighborIndex<ew::InvertedIndex> &&
+              ew::NeighborIndex<ew::CellIndex>);
 static_assert(!ew::NeighborIndex<ew::Samples>);
 
 // A user's index: the rows in order of their first column, which alone rules most of them out.

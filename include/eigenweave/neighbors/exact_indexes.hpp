@@ -8,6 +8,9 @@
 // among the rest. So all give the same answer.
 
 namespace eigenweave {
+namespace detail {
+struct Postings;
+}
 
 /// For dense features of few dimensions. It holds the rows again, in double.
 class KdTree {
@@ -37,6 +40,18 @@ class BlockedIndex {
   class Run;
 
   std::shared_ptr<const Blocks> blocks_;
+};
+
+/// For sparse features. It holds the rows again by column, so a query costs a pass over the rows that share its
+/// columns.
+class InvertedIndex {
+ public:
+  InvertedIndex(const IndexedRows& rows, const Job& job);
+
+  Neighbors search(const IndexedRows& rows, const Data& queries, const Request& request, Job& job) const;
+
+ private:
+  std::shared_ptr<const detail::Postings> postings_;
 };
 
 /// For a few queries of dense Euclidean features. It builds nothing, and reads every row once.
