@@ -21,29 +21,42 @@ using Words = hn::Rebind<std::int32_t, Floats>;
 using WordVector = hn::Vec<Words>;
 
 constexpr double code_length = 32000;  // Of every coded row, so that no inner product passes 31 bits.
-// Clamping to a box never lengthens a distance, so the bounds hold for rows too far away for floats.
-constexpr double box = 1e10;
 constexpr float unbounded = std::numeric_limits<float>::infinity();
 
 HWY_INLINE Index float_lanes() { return static_cast<Index>(hn::Lanes(Floats())); }
 HWY_INLINE Index padded(Index count) { return groups_of(coded_padding, count) * coded_padding; }
 HWY_INLINE Index words_for(Index width) { return groups_of(2, width); }
 
-// Covers whole vectors from column `at` on, and returns the sum of their squares.
+// Covers whole vectors from column `at` on, and returns where it stopped.
 template <class Tag, class T>
-HWY_INLINE double write_offsets(Tag tag, std::span<const T> row, const double* origin, double factor, float* out,
-                                Index& at) {
+HWY_INLINE Index write_offsets(Tag tag, std::span<const T> row, const double* origin, double factor, float* out,
+                               Index at) {
   const hn::Rebind<float, Tag> narrow;
   const auto lanes = static_cast<Index>(hn::Lanes(tag));
-  auto squares = hn::Zero(tag);
   for (; at + lanes <= std::ssize(row); at += lanes) {
-    const auto offset =
-        hn::Mul(hn::Sub(load_as_double(tag, &row[at]), hn::LoadU(tag, origin + at)), hn::Set(tag, factor));
-    const auto boxed = hn::Min(hn::Max(offset, hn::Set(tag, -box)), hn::Set(tag, box));
-    squares = hn::Add(squares, hn::Mul(boxed, boxed));
-    hn::StoreU(hn::DemoteTo(narrow, boxed), narrow, out + at);
+    const auto offset = hn::Sub(load_as_double(tag, &row[at]), hn::LoadU(tag, origin + at));
+    hn::StoreU(hn::DemoteTo(narrow, hn::Mul(offset, hn::Set(tag, factor))), narrow, out + at);
   }
-  return sum_of(tag, squares);
+  return at;
+}
+
+// Clamping to a box never lengthens a distance, so the bounds hold for rows too far away for floats. Returns the sum of
+// squares. Zeros pad the offsets.
+HWY_INLINE float clamp_offsets(float* offsets, Index width) {
+  constexpr float box = 1e10F;
+  const Floats tag;
+  const auto add = [&](float* place, hn::Vec<Floats> squares) HWY_ATTR {
+    const auto boxed = hn::Min(hn::Max(hn::LoadU(tag, place), hn::Set(tag, -box)), hn::Set(tag, box));
+    hn::StoreU(boxed, tag, place);
+    return hn::MulAdd(boxed, boxed, squares);
+  };
+  auto even = hn::Zero(tag);
+  auto odd = hn::Zero(tag);
+  for (Index at = 0; at < width; at += 2 * float_lanes()) {
+    even = add(offsets + at, even);
+    odd = add(offsets + at + float_lanes(), odd);
+  }
+  return sum_of(tag, hn::Add(even, odd));
 }
 
 template <class T>
@@ -52,6 +65,7 @@ HWY_INLINE void encode_rows(View<const T> features, std::span<const Vertex> chos
   constexpr Index batch = 8;  // Whose roots and divisions overlap.
   const Index words = words_for(features.cols);
   const Index stride = 2 * words + coded_padding;
+  const float rounding = static_cast<float>(16 + features.cols / float_lanes() / 2) * 0x1p-24F;  // Of a sum of squares.
   out.count = std::ssize(chosen);
   out.width = features.cols;
   out.words.resize(out.count * words + coded_padding);
@@ -64,11 +78,14 @@ HWY_INLINE void encode_rows(View<const T> features, std::span<const Vertex> chos
       if (i + batch < out.count) prefetch(features.row(chosen[i + batch]));
       float* const offsets = &out.scratch[(i - first) * stride];
       offsets[2 * words - 1] = 0;
-      Index at = 0;
-      double square = write_offsets(hn::ScalableTag<double>(), features.row(chosen[i]), origin, factor, offsets, at);
-      square += write_offsets(hn::CappedTag<double, 1>(), features.row(chosen[i]), origin, factor, offsets, at);
-      out.squares[i] = static_cast<float>(square * (1 - 1e-6));
-      out.steps[i] = std::sqrt(static_cast<float>(square) + 1e-36F) / static_cast<float>(code_length);
+      const std::span<const T> row = features.row(chosen[i]);
+      const Index done = write_offsets(hn::ScalableTag<double>(), row, origin, factor, offsets, 0);
+      write_offsets(hn::CappedTag<double, 1>(), row, origin, factor, offsets, done);
+    }
+    for (Index i = first; i < end; ++i) {
+      const float square = clamp_offsets(&out.scratch[(i - first) * stride], features.cols);
+      out.squares[i] = square * (1 - rounding);
+      out.steps[i] = std::sqrt(square + 1e-36F) / static_cast<float>(code_length);
     }
     for (Index i = first; i < end; ++i) {
       const float* const offsets = &out.scratch[(i - first) * stride];
@@ -160,6 +177,7 @@ void bound_squares(const CodedRows& rows, const CodedRows& panel, View<float> ou
       const std::int32_t* const c = &rows.words[row(2) * words];
       const std::int32_t* const d = &rows.words[row(3) * words];
       WordVector a0 = slack, a1 = slack, b0 = slack, b1 = slack, c0 = slack, c1 = slack, d0 = slack, d1 = slack;
+      HWY_UNROLL(2)
       for (Index word = 0; word < words; ++word) {
         const WordVector left = hn::LoadU(Words(), strip + 2 * word * lanes);
         const WordVector right = hn::LoadU(Words(), strip + (2 * word + 1) * lanes);

@@ -19,6 +19,7 @@ void CellRanking::settle_at(Vertex home) {
     std::ranges::transform(bounds, adjacent_.marks().begin(),
                            [](float square) { return std::sqrt(std::max(square, 1e-12F)); });
   });
+  surroundings_ = adjacent_.distance_of(adjacent_.marks()[many()]);
 }
 
 // An outlier with a cell to itself is equally deep behind every plane, which says nothing of where its neighbours are.
@@ -37,10 +38,12 @@ double CellRanking::distance_home(Vertex query, std::span<const float> bounds) c
 // Leaves the cells within the extent in `ranked_`, least remote first.
 void CellRanking::rank(Screen& screen, std::span<const float> bounds, double from_home, double extent,
                        Index first_rank) {
+  // Seen from far outside, all the cells around home are about as likely, so they count as less remote.
+  const auto nearness = static_cast<float>(std::clamp(surroundings_ / from_home, 1e-6, 1.0));
   const auto weight = [&](Index rank) {
     while (std::ssize(weights_) <= rank)
       weights_.push_back(std::pow(std::max(1.0F, static_cast<float>(weights_.size()) / unweighted_ranks), 0.25F));
-    return weights_[rank];
+    return nearness * weights_[rank];
   };
   const float base = screen.square_of(from_home);
   const float length = screen.length_of(extent);
@@ -59,17 +62,16 @@ void CellRanking::list(Vertex home, std::span<const Vertex> asking, FunctionRef<
                        FunctionRef<void(Vertex, Vertex, double)> use) {
   settle_at(home);
   const std::span<const Vertex> adjacent = cells_.adjacent.view.row(home);
-  // A query that wants this many of the adjacent cells probably wants others too, which count as no less remote.
-  const Index many = std::ssize(adjacent) / 8;
+  // A query that wants many of the adjacent cells probably wants others too, which count as no less remote.
   std::vector<Vertex> roaming;
   std::vector<std::pair<double, double>> terms;  // The distance from home of each, and the least remoteness.
   adjacent_.pass(queries_, asking, [&](Vertex query, std::span<const float> bounds) {
     const double from_home = distance_home(query, bounds);
     rank(adjacent_, bounds, from_home, extent(query), 0);
     for (const auto& [remoteness, i] : ranked_) use(query, adjacent[i], adjacent_.distance_of(remoteness));
-    if (std::ssize(ranked_) <= many || std::ssize(adjacent) == cells_.count()) return;
+    if (std::ssize(ranked_) <= many() || std::ssize(adjacent) == cells_.count()) return;
     roaming.push_back(query);
-    terms.emplace_back(from_home, adjacent_.distance_of(ranked_[many].first));
+    terms.emplace_back(from_home, adjacent_.distance_of(ranked_[many()].first));
   });
   if (roaming.empty()) return;
 
@@ -81,7 +83,7 @@ void CellRanking::list(Vertex home, std::span<const Vertex> asking, FunctionRef<
   auto next = terms.begin();
   all_.pass(queries_, roaming, [&](Vertex query, std::span<const float> bounds) {
     const auto [from_home, floor] = *next++;
-    rank(all_, bounds, from_home, extent(query), many);
+    rank(all_, bounds, from_home, extent(query), many());
     for (const auto& [remoteness, cell] : ranked_) use(query, cell, std::max(floor, all_.distance_of(remoteness)));
   });
 }

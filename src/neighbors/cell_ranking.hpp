@@ -28,6 +28,7 @@ class CellRanking {
   // A cell's depth or remoteness in a screen's unit, and its position on that screen.
   using Ranked = std::pair<float, Vertex>;
 
+  Index many() const { return cells_.adjacent.view.cols / 8; }
   void settle_at(Vertex home);
   double distance_home(Vertex query, std::span<const float> bounds) const;
   void rank(Screen& screen, std::span<const float> bounds, double from_home, double extent, Index first_rank);
@@ -37,6 +38,7 @@ class CellRanking {
   const Data& queries_;
   Index too_few_;
   Vertex home_ = -1;
+  double surroundings_ = 0;  // The distance from home within which there are many centres.
   Screen adjacent_;
   Screen all_;
   std::vector<Ranked> ranked_;

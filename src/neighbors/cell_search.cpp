@@ -111,7 +111,7 @@ bool CellSearch::widen(double reach, std::span<const Vertex> asking) {
   return true;
 }
 
-double CellSearch::reach_for(const Stratum& stratum) const {
+double CellSearch::reach_for(const Stratum& stratum, double recall) const {
   const bool mutual = lists_.request().within_one_set;
   const std::vector<Vertex> cell_of = mutual ? homes_ : cells_.homes_of_members();
   const Neighbors& truth = stratum.truth;
@@ -127,7 +127,7 @@ double CellSearch::reach_for(const Stratum& stratum) const {
       needed[at] = reach_to(range.worker, query, truth.columns[at], farthest_reach);
     }
   });
-  if (!mutual) return quantile(std::move(needed), stratum.aim);
+  if (!mutual) return quantile(std::move(needed), recall);
 
   // A neighbour may reach the query sooner. That matters only for those that the query is late to reach.
   const double late = quantile(needed, 0.8);
@@ -137,7 +137,7 @@ double CellSearch::reach_for(const Stratum& stratum) const {
         needed[at] = reach_to(range.worker, truth.columns[at], stratum.sample[range.begin], needed[at]);
     }
   });
-  return quantile(std::move(needed), stratum.aim);
+  return quantile(std::move(needed), recall);
 }
 
 Neighbors CellSearch::true_neighbors(std::span<const Vertex> asking) const {

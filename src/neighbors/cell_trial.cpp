@@ -7,8 +7,8 @@
 namespace eigenweave::detail {
 namespace {
 
-constexpr Index trial_rows = 192;
-constexpr Index trial_neighbors = 12;
+constexpr Index trial_rows = 128;
+constexpr Index trial_neighbors = 16;
 constexpr double least_reach = 0.05;
 constexpr double mutual_reach = 0.65;  // Of a new query's, for the same recall.
 

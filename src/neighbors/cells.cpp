@@ -12,8 +12,9 @@ namespace {
 
 constexpr Index usual_cell = 256;
 constexpr Index sampled_for_a_cell = 64;
-constexpr int rounds_of_means = 5;
-constexpr Index most_adjacent = 192;
+constexpr int rounds_for_regions = 3;
+constexpr int rounds_for_cells = 5;
+constexpr Index most_adjacent = 160;
 
 // Of each query. One whose distances overflow has none, and any row will do.
 std::vector<Vertex> nearest_in(const Neighbors& found) {
@@ -47,9 +48,9 @@ Array<double> means_of(const Groups& groups, const Data& rows) {
 }
 
 // Lloyd's rounds from seeded rows. They start as dense as the rows are, so the groups are of similar sizes.
-Groups k_means(const Data& rows, Index count, const Job& job) {
+Groups k_means(const Data& rows, Index count, int rounds, const Job& job) {
   Groups groups = group_by_nearest(rows.select(Random(job.seed(), 3).sample(rows.rows(), count), job), rows, job);
-  for (int round = 1; round < rounds_of_means; ++round) groups = group_by_nearest(means_of(groups, rows), rows, job);
+  for (int round = 1; round < rounds; ++round) groups = group_by_nearest(means_of(groups, rows), rows, job);
   return groups;
 }
 
@@ -57,12 +58,13 @@ Groups k_means(const Data& rows, Index count, const Job& job) {
 Array<double> place_centers(const Data& rows, const Job& job) {
   const Index count = groups_of(std::clamp<Index>(rows.rows() / 160, 8, usual_cell), rows.rows());
   const Data sample = rows.select(Random(job.seed(), 4).sample(rows.rows(), count * sampled_for_a_cell), job);
-  const Groups regions = k_means(sample, std::lround(std::sqrt(count)), job);
+  const Groups regions = k_means(sample, std::lround(std::sqrt(count)), rounds_for_regions, job);
   std::vector<Array<double>> parts(regions.count());
   job.parallel_for(regions.count(), 1, [&](Range range) {
     if (regions[range.begin].empty()) return;
     const Data region = sample.select(regions[range.begin], job);
-    parts[range.begin] = means_of(k_means(region, groups_of(sample.rows(), count * region.rows()), job), region);
+    parts[range.begin] =
+        means_of(k_means(region, groups_of(sample.rows(), count * region.rows()), rounds_for_cells, job), region);
   });
   Index total = 0;
   for (const Array<double>& part : parts) total += part.rows();

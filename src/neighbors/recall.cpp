@@ -7,8 +7,8 @@
 namespace eigenweave::detail {
 namespace {
 
-constexpr Index typical_sample = 384;
-constexpr Index outlying_sample = 96;
+constexpr Index typical_sample = 352;
+constexpr Index outlying_sample = 64;
 constexpr Index queries_for_an_outlier = 50;
 
 std::vector<Vertex> outlying_queries(const Shortlists& lists, Index queries) {
@@ -25,7 +25,8 @@ std::vector<Vertex> outlying_queries(const Shortlists& lists, Index queries) {
 }  // namespace
 
 double quantile(std::vector<double> values, double share) {
-  const auto place = values.begin() + static_cast<Index>(share * static_cast<double>(values.size()));
+  const auto place =
+      values.begin() + std::min(std::ssize(values) - 1, static_cast<Index>(share * static_cast<double>(values.size())));
   std::ranges::nth_element(values, place);
   return *place;
 }

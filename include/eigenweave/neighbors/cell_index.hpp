@@ -8,7 +8,8 @@ namespace eigenweave {
 
 /// The approximate index, for dense Euclidean features and a count of neighbours. Rows are shared out to cells of about
 /// 256, and a query measures those in the cells near it. Time and memory are nearly linear in the rows, and the index
-/// itself takes about ten bytes a row. The distances that it gives are exact; only some neighbours may be missed.
+/// itself takes about seven bytes a row, and a centre for each cell. The distances that it gives are exact; only some
+/// neighbours may be missed.
 class CellIndex {
  public:
   CellIndex(const IndexedRows& rows, const Job& job)
@@ -48,15 +49,13 @@ class CellIndex {
     const double most_pairs = all_pairs * most_share * (request.within_one_set ? 1 : 2);
     detail::CellSearch search(cells_, rows, queries, request, measured ? most_pairs : detail::infinity, job);
 
-    const auto widen_all = [&](double reach) { return search.widen(reach, all_rows(queries.rows())); };
-    // Where only the visitor gains, the nearest cells go first, and tighten the limits by which the others are chosen.
-    if (!request.within_one_set && !widen_all(trial_.reach / 2)) return {};
     if (measured) {
       const auto truth_of = [&](std::span<const Vertex> asking) { return search.true_neighbors(asking); };
       if (!detail::refine_until_enough(search, detail::strata_of(search.lists(), queries.rows(), job, truth_of), job))
         return {};
     } else {
-      widen_all(trial_.reach);
+      // The nearest cells go first, and tighten the limits by which the others are chosen.
+      for (const double reach : {trial_.reach / 2, trial_.reach}) search.widen(reach, all_rows(queries.rows()));
     }
     return search.lists().finish();
   }

@@ -64,8 +64,8 @@ class CellSearch {
   /// Some queries visit the cells within reach that they have not visited. False if that would take too many pairs.
   bool widen(double reach, std::span<const Vertex> asking);
 
-  /// At which a stratum's sample would have the recall that it aims at.
-  double reach_for(const Stratum& stratum) const;
+  /// At which a stratum's sample would have that recall.
+  double reach_for(const Stratum& stratum, double recall) const;
 
   Shortlists& lists() { return lists_; }
   Neighbors true_neighbors(std::span<const Vertex> asking) const;

@@ -21,7 +21,7 @@ struct Stratum {
   std::vector<Vertex> queries;
   std::vector<Vertex> sample;
   Neighbors truth;
-  double aim;    ///< Of each step.
+  double aim;    ///< Of the first step.
   double least;  ///< The recall that must be sure.
 
   Recall recall_of(const Shortlists& lists) const;
@@ -55,9 +55,9 @@ bool refine_until_enough(Widening& search, std::span<const Stratum> strata, Job&
   constexpr double least_step = 1.1;
   double reach = 0.01;
   for (const Stratum& stratum : strata) {
-    while (!stratum.is_content(stratum.recall_of(search.lists()))) {
+    for (double miss = 1 - stratum.aim; !stratum.is_content(stratum.recall_of(search.lists())); miss /= 2) {
       if (reach >= farthest_reach) return false;
-      reach = std::max(reach * least_step, search.reach_for(stratum));
+      reach = std::max(reach * least_step, search.reach_for(stratum, 1 - miss));
       if (!search.widen(reach, stratum.queries)) return false;
     }
   }
