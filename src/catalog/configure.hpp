@@ -3,6 +3,7 @@
 #include <eigenweave/eigenweave.hpp>
 
 #include "catalog/methods.hpp"
+#include "catalog/neighborhood.hpp"
 
 // Each member of a method is set from the option of its name. What a method has is detected, so a new one needs no
 // code.
@@ -15,10 +16,7 @@ void take_graph_options(auto& method, MethodOptions& options) {
   if constexpr (requires { method.neighbors; }) {
     options.take("--neighbors", method.neighbors);
   } else if constexpr (requires { method.graph.neighbors; }) {
-    options.take("--neighbors", method.graph.neighbors);
-    options.take("--radius", method.graph.radius);
-    options.take("--search", method.graph.search,
-                 {{"auto", Search::automatic}, {"exact", Search::exact}, {"approximate", Search::approximate}});
+    take_neighborhood(method.graph, options);
   }
   if constexpr (requires {
                   method.kernel.width;

@@ -148,6 +148,25 @@ Command score_command(Arguments& to) {
            running_options(to)}};
 }
 
+Command neighbors_command(Arguments& to) {
+  return {
+      "neighbors",
+      "Find each sample's nearest neighbours",
+      R"(Examples:
+  eigenweave neighbors cells.npy -k 15 -o nearest.npy
+  eigenweave neighbors vectors.npy -k 30 --metric cosine -o graph.npz --report recall.json)",
+      {{"Results",
+        {path_option("INPUT", any_input, to.first.file),
+         matrix_option("-o,--output",
+                       "The sparse distances as .npz or .mtx; otherwise row numbers from 0, nearest first", to.output),
+         method_option("-k,--neighbors", "COUNT", "Neighbours of each sample (default: 10)", to),
+         method_option("--search", "auto|exact|approximate", "How neighbours are found", to),
+         path_option("--report", "Save the search, its recall and its time as JSON", to.report)}},
+       meaning_options(to),
+       reading_options({&to.first}),
+       running_options(to)}};
+}
+
 Command convert_command(Arguments& to) {
   return {"convert",
           "Rewrite any input in another format, to see how it is read",
@@ -165,10 +184,11 @@ Command convert_command(Arguments& to) {
 
 std::optional<Arguments> parse_command_line(int count, char** words) {
   Arguments arguments;
-  const std::array actions = {embed, cross_view, transform, match, score, convert};
-  const auto chosen = parse({embed_command(arguments), cross_view_command(arguments), transform_command(arguments),
-                             match_command(arguments), score_command(arguments), convert_command(arguments)},
-                            count, words);
+  const std::array actions = {embed, cross_view, transform, match, score, neighbors, convert};
+  const auto chosen = parse(
+      {embed_command(arguments), cross_view_command(arguments), transform_command(arguments), match_command(arguments),
+       score_command(arguments), neighbors_command(arguments), convert_command(arguments)},
+      count, words);
   if (!chosen) return {};
   if (arguments.quiet && arguments.verbose) refuse("--quiet and --verbose exclude each other");
   if (arguments.metric && arguments.first.reading.precomputed != InputKind::features) {

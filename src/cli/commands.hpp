@@ -9,6 +9,7 @@ void cross_view(const Arguments& arguments);
 void transform(const Arguments& arguments);
 void match(const Arguments& arguments);
 void score(const Arguments& arguments);
+void neighbors(const Arguments& arguments);
 void convert(const Arguments& arguments);
 
 }  // namespace eigenweave::cli

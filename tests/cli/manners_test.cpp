@@ -4,7 +4,7 @@
 
 TEST_CASE_METHOD(Program, "every command has help with examples") {
   CHECK_THAT(run("--version").output, mentions("eigenweave 0."));
-  for (const std::string command : {"embed", "cross-view", "transform", "match", "score", "convert"}) {
+  for (const std::string command : {"embed", "cross-view", "transform", "match", "score", "neighbors", "convert"}) {
     CHECK_THAT(run("--help").output, mentions(command));
     CHECK_THAT(run(command + " --help").output, mentions("Examples:\n  eigenweave " + command));
   }
