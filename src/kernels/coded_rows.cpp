@@ -111,6 +111,13 @@ void encode_doubles(ConstView features, std::span<const Vertex> chosen, const do
   encode_rows(features, chosen, origin, factor, out);
 }
 
+// A panel starts on a cache line, so that no load spans two.
+constexpr std::size_t line_words = 16;
+template <class Word>
+HWY_INLINE Word* from_a_line(Word* words) {
+  return words + (line_words - reinterpret_cast<std::uintptr_t>(words) / sizeof(Word) % line_words);
+}
+
 void interleave(const CodedRows& rows, CodedRows& panel) {
   const Index words = words_for(rows.width);
   const Index strip = 2 * float_lanes();
@@ -120,11 +127,12 @@ void interleave(const CodedRows& rows, CodedRows& panel) {
   panel.squares = rows.squares;
   panel.steps.resize(padded(rows.count), 0);
   panel.squares.resize(padded(rows.count), unbounded);
-  panel.words.resize(padded(rows.count) * words);
+  panel.words.resize(padded(rows.count) * words + line_words);
+  std::int32_t* const strips = from_a_line(panel.words.data());
   for (Index first = 0; first < padded(rows.count); first += strip) {
     for (Index i = first; i < first + strip; ++i) {
       const std::int32_t* from = &rows.words[std::min(i, rows.count - 1) * words];
-      std::int32_t* to = &panel.words[first * words + i - first];
+      std::int32_t* to = strips + first * words + i - first;
       for (Index word = 0; word < words; ++word) to[word * strip] = from[word];
     }
   }
@@ -167,7 +175,8 @@ void bound_squares(const CodedRows& rows, const CodedRows& panel, View<float> ou
   const WordVector slack =
       hn::Set(Words(), static_cast<std::int32_t>(1.02 * code_length * std::sqrt(width) + width + 1024));
   for (Index j = 0; j < padded(panel.count); j += 2 * lanes) {
-    const std::int32_t* const strip = &panel.words[j * words];
+    const std::int32_t* const strip = from_a_line(panel.words.data()) + j * words;
+    const Index depth = j < panel.count ? words : 0;
     const float* const steps = &panel.steps[j];
     const float* const squares = &panel.squares[j];
     for (Index i = 0; i < rows.count; i += 4) {
@@ -178,7 +187,7 @@ void bound_squares(const CodedRows& rows, const CodedRows& panel, View<float> ou
       const std::int32_t* const d = &rows.words[row(3) * words];
       WordVector a0 = slack, a1 = slack, b0 = slack, b1 = slack, c0 = slack, c1 = slack, d0 = slack, d1 = slack;
       HWY_UNROLL(2)
-      for (Index word = 0; word < words; ++word) {
+      for (Index word = 0; word < depth; ++word) {
         const WordVector left = hn::LoadU(Words(), strip + 2 * word * lanes);
         const WordVector right = hn::LoadU(Words(), strip + (2 * word + 1) * lanes);
         add_products(a[word], left, right, a0, a1);

@@ -32,6 +32,9 @@ struct Host {
 
   void decide(Vertex query, Vertex row) const {
     if (lists.request().within_one_set && row == query) return;
+    // Near rows often visit each other's cells.
+    if (const auto known = gain == Gain::both ? lists.listed(query, row) : std::nullopt)
+      return lists.offer(row, query, *known);
     const double distance = dense_distance(Metric::euclidean, queries, query, rows, row);
     lists.offer(query, row, distance);
     if (gain == Gain::both) lists.offer(row, query, distance);
@@ -59,11 +62,13 @@ struct Host {
       float done = -std::numeric_limits<float>::infinity();
       if (lists.limit(query) == infinity && !lists.request().radius && wanted < std::ssize(bounds)) {
         done = kernels::cut_of(bounds, wanted);
-        for (const Vertex i : screen.select(bounds, {done})) decide(query, meeting.members[i]);
+        for (const Vertex i : screen.select(bounds, {done})) {
+          if (!lists.is_closed_to(query, meeting.members[i])) decide(query, meeting.members[i]);
+        }
       }
       const float* marks = gain == Gain::both ? screen.marks().data() : nullptr;
       for (const Vertex i : screen.select(bounds, {screen.square_of(lists.limit(query)), marks})) {
-        if (bounds[i] <= done) continue;
+        if (bounds[i] <= done || (gain == Gain::visitors && lists.is_closed_to(query, meeting.members[i]))) continue;
         decide(query, meeting.members[i]);
         if (gain == Gain::both) mark(i);
       }

@@ -56,7 +56,7 @@ std::vector<Stratum> strata_of(const Shortlists& lists, Index queries, const Job
     strata.push_back({std::move(members), std::move(sample), {}, aim, least});
   };
   add(all_rows(queries), typical_sample, 0.992, 0.986);
-  add(outlying_queries(lists, queries), outlying_sample, 0.98, 0.95);
+  add(outlying_queries(lists, queries), outlying_sample, 0.975, 0.95);
   // One scan serves both, since reading the rows is much of its cost.
   const Neighbors truth = truth_of(sampled);
   const std::vector<Vertex> places = all_rows(truth.rows());

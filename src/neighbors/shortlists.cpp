@@ -58,6 +58,14 @@ void Shortlists::expect(Index query) const {
   kernels::prefetch(std::span(nearest_.values).subspan(query * request_.count, request_.count));
 }
 
+std::optional<double> Shortlists::listed(Index query, Vertex candidate) {
+  const Turn turn(gates_[query]);
+  const Vertex* const columns = &nearest_.columns[query * request_.count];
+  Vertex place = 0;  // From 1. A sum has no branch to predict.
+  for (Vertex i = 0; i < request_.count; ++i) place += columns[i] == candidate ? i + 1 : 0;
+  return place > 0 ? std::optional(nearest_.values[query * request_.count + place - 1]) : std::nullopt;
+}
+
 void Shortlists::insert(Index query, Entry entry) {
   const Turn turn(gates_[query]);
   if (request_.radius) return append(query, entry);
@@ -74,7 +82,8 @@ void Shortlists::insert(Index query, Entry entry) {
   std::copy_backward(values + place, values + count - 1, values + count);
   columns[place] = entry.column;
   values[place] = entry.value;
-  gates_[query].limit.store(values[count - 1], std::memory_order_relaxed);
+  gates_[query].last.store(columns[count - 1], std::memory_order_relaxed);
+  gates_[query].limit.store(values[count - 1], std::memory_order_release);
 }
 
 void Shortlists::append(Index query, Entry entry) {

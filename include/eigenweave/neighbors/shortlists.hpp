@@ -19,10 +19,18 @@ class Shortlists {
   /// No candidate beyond this distance can join.
   double limit(Index query) const { return gates_[query].limit.load(std::memory_order_relaxed); }
 
+  /// Whether the list is full of the query's copies, all before this candidate.
+  bool is_closed_to(Index query, Vertex candidate) const {
+    return gates_[query].limit == 0 && gates_[query].last < candidate;
+  }
+
   /// A pair may be offered again at the same distance, unless the request is for a radius.
   void offer(Index query, Vertex candidate, double distance) {
     if (distance <= limit(query)) insert(query, {candidate, distance});
   }
+
+  /// The distance to a candidate that is among the query's `count` nearest so far.
+  std::optional<double> listed(Index query, Vertex candidate);
 
   /// Says that an offer to this query may soon come.
   void expect(Index query) const;
@@ -39,6 +47,7 @@ class Shortlists {
  private:
   struct Gate {
     std::atomic<double> limit;
+    std::atomic<Vertex> last = std::numeric_limits<Vertex>::max();  // The candidate at the limit.
     std::atomic_flag held;
   };
   class Turn;
