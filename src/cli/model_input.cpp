@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <unordered_map>
 
 #include "io/strings.hpp"
 
@@ -28,6 +29,17 @@ void compare_columns(const std::vector<std::string>& trained, const std::vector<
     refuse(difference, "; put the columns in the training order");
   }
   workspace.note(difference);
+}
+
+// Each training row's column. Nothing unless the columns are those rows, each once.
+std::vector<Vertex> columns_by_name(const std::vector<std::string>& trained, const std::vector<std::string>& found) {
+  std::unordered_map<std::string_view, Vertex> column_of;
+  for (Vertex column = 0; column < std::ssize(found); ++column) column_of.emplace(found[column], column);
+  std::vector<Vertex> order;
+  for (const std::string& name : trained) {
+    if (const auto column = column_of.extract(name)) order.push_back(column.mapped());
+  }
+  return order.size() == trained.size() && order.size() == found.size() ? order : std::vector<Vertex>();
 }
 
 void put_shape(Archive& part, const std::string& name, const std::optional<io::ImageShape>& shape) {
@@ -88,7 +100,20 @@ Input input_for_model(const Archive& model, const std::string& view, const io::D
   input.kind = static_cast<InputKind>(part.count("kind", static_cast<Index>(InputKind::affinities)));
   input.metric = static_cast<Metric>(part.count("metric", static_cast<Index>(Metric::manhattan)));
   if (const auto trained = shape_in(part, "image"); trained && samples.image) compare_images(*trained, *samples.image);
-  compare_columns(unpacked(part.text("columns")), samples.column_names, workspace);
+  const std::vector<std::string> trained = unpacked(part.text("columns"));
+  if (input.kind != InputKind::features && trained != samples.column_names) {
+    if (const std::vector<Vertex> order = columns_by_name(trained, samples.column_names); !order.empty()) {
+      input.data = input.data.transposed().select(order, Job(workspace.context())).transposed();
+      input.column_names = trained;
+      return input;
+    }
+    if (samples.kind != InputKind::features && !trained.empty() && !samples.column_names.empty()) {
+      refuse(
+          "the pairs are among other samples than the model's; give new ones without --precomputed, as a matrix with a "
+          "column for each training row");
+    }
+  }
+  compare_columns(trained, samples.column_names, workspace);
   return input;
 }
 

@@ -13,7 +13,8 @@ void remember_input(Archive& model, const std::string& view, const Input& input,
 /// The source, to be read as the view's training samples were.
 Source source_for_model(const Archive& model, const std::string& view, Source source);
 
-/// New samples for a model. Refuses images of another shape, and columns that are the training ones in another order.
+/// New samples for a model. Refuses images of another shape, and features in another order. Named distances and
+/// affinities are put in the training order.
 Input input_for_model(const Archive& model, const std::string& view, const io::Dataset& samples, Workspace& workspace);
 
 }  // namespace eigenweave::cli

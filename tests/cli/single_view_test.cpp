@@ -63,6 +63,10 @@ TEST_CASE_METHOD(Program, "a model of distances takes distances, and reports its
   write("new.csv", ",a,b,c\nd,5,2,4\n");
   run("transform a.model new.csv -o new.npy");
   CHECK_THAT(numbers_in("new.npy").at(0).at(0), WithinRel(1, 1e-12));
+  write("turned.csv", ",c,a,b\nd,4,5,2\n");
+  CHECK(run("transform a.model turned.csv").output == run("transform a.model new.csv").output);
+  write("others.csv", "a,b,3\na,d,5\nb,d,2\n");
+  CHECK_THAT(refusal("transform a.model others.csv --precomputed distances"), mentions("other samples"));
 }
 
 TEST_CASE_METHOD(Program, "new samples with their columns in another order are refused") {

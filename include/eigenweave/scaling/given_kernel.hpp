@@ -119,8 +119,9 @@ struct Stages<GivenKernel> {
 
   static Placement place(const GivenKernel& /*method*/, const Prepared& prepared, Scaled<InnerProductKernel> scaled,
                          Job& job) {
-    auto& [pairs, triangulation, shares] = scaled;
-    job.measured("variance_share", shares);
+    Eigenpairs pairs = std::move(scaled.pairs);
+    Triangulation<InnerProductKernel> triangulation = std::move(scaled.triangulation);
+    job.measured("variance_share", scaled.variance_shares);
     detail::note_concentration(pairs.vectors, "outliers", job);
     scale(triangulation.weights, 1 / prepared.unit / prepared.unit);
     const auto mapping =

@@ -97,14 +97,18 @@ Buffer<Vertex> rows_of(std::span<const Cell> names, std::vector<std::string>& ro
     }
     return rows;
   }
-  Buffer<Index> distinct = ids;
+  std::unordered_map<Index, Vertex> row_of;
+  std::vector<Index> distinct;
+  for (const Index id : ids) {
+    if (row_of.try_emplace(id).second) distinct.push_back(id);
+  }
   std::ranges::sort(distinct);
-  distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
-  for (const Index id : distinct) row_names.push_back(std::to_string(id));
+  for (const Index id : distinct) {
+    row_of[id] = static_cast<Vertex>(row_names.size());
+    row_names.push_back(std::to_string(id));
+  }
   job.parallel_for(std::ssize(names), 8192, [&](Range range) {
-    for (Index i = range.begin; i < range.end; ++i) {
-      rows[i] = static_cast<Vertex>(std::ranges::lower_bound(distinct, ids[i]) - distinct.begin());
-    }
+    for (Index i = range.begin; i < range.end; ++i) rows[i] = row_of.at(ids[i]);
   });
   return rows;
 }

@@ -52,7 +52,8 @@ class Frame {
     const Index shift =
         named && header_ && (header_->extent() < width() || (!first[0].empty() && (*header_)[0] == first[0])) ? 1 : 0;
     std::vector<Column> columns;
-    for (Index j = 0; j < std::max(width(), header_ ? header_->extent() + shift : 0); ++j) {
+    const Index count = std::max(width(), header_ ? header_->extent() + shift : 0);
+    for (Index j = 0; j < count; ++j) {
       Role role = first.is(CellKind::text, j) && last.is(CellKind::text, j) ? Role::text : Role::numbers;
       if (named ? j == 0 : role == Role::text && !has_names && is_heading(last[j])) role = Role::row_names;
       const bool headed = header_ && j >= shift && j - shift < header_->size();
@@ -97,7 +98,17 @@ class Frame {
     const Row last = row(rows() - 1);
     const bool has_corner = first[0].empty() || first.is(CellKind::text, 0);
     if (has_corner) return first.extent() == rows() && last.size() >= rows() && !row(1)[0].empty();
+    if (first.filled() == rows() && first.extent() == rows()) return heads_triangle_without_diagonal();
     return first.filled() == rows() - 1 && first.extent() == rows() - 1 && last.extent() >= rows() - 1;
+  }
+
+  // Such a triangle has an empty row, which is no record. Only fractions tell its upper form from a larger triangle.
+  bool heads_triangle_without_diagonal() const {
+    const Row second = row(1);
+    const Row last = row(rows() - 1);
+    if (row(0).has_fractions()) return false;
+    if (second.extent() == 1) return last.filled() == rows() - 1;
+    return second[0].empty() && last.filled() == 1 && last.has_fractions() && second.has_fractions();
   }
 
   // The first row of a lower triangle without its diagonal is like a title.

@@ -5,16 +5,6 @@
 #include "io/strings.hpp"
 
 namespace eigenweave::io {
-namespace {
-
-bool has_fractions(const Row& row) {
-  for (Index j = 0; j < row.size(); ++j) {
-    if (row.is(CellKind::number, j) && !parse_count(row[j])) return true;
-  }
-  return false;
-}
-
-}  // namespace
 
 bool is_comment(const Record& record, const Dialect& dialect, std::span<const Column> columns) {
   if (!record.starts_like_comment()) return false;
@@ -45,7 +35,7 @@ std::optional<Row> header_behind_hash(std::span<const Record> sample, const Dial
     if ((row.extent() != width && !lacks_corner) || row[0].ends_with(':')) continue;
     if (is_id_heading(row[0])) return row;
     if (!is_row(*record)) {
-      if (!has_fractions(row) || record->text.starts_with("# ")) header = row;
+      if (!row.has_fractions() || record->text.starts_with("# ")) header = row;
       continue;
     }
     if (is_one) return row;
@@ -53,7 +43,8 @@ std::optional<Row> header_behind_hash(std::span<const Record> sample, const Dial
                                    return other.starts_like_comment() && is_row(other);
                                  }) > 1;
     const bool is_named_by_number = !lacks_corner && row.is(CellKind::number, 0);
-    if (others_start_so || is_named_by_number || has_fractions(row) || Row(*record, dialect).is(CellKind::missing, 0)) {
+    if (others_start_so || is_named_by_number || row.has_fractions() ||
+        Row(*record, dialect).is(CellKind::missing, 0)) {
       break;
     }
     refuse("line ", row.line, " starts with '#', and could be a header or a sample; give --header yes or no");

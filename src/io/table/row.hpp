@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "io/strings.hpp"
 #include "io/table/dialect.hpp"
 
 namespace eigenweave::io {
@@ -23,6 +24,14 @@ struct Row {
     Index used = size();
     while (used > 0 && cells[used - 1].text.empty()) --used;
     return used;
+  }
+
+  /// Whether any of its numbers is more than plain digits.
+  bool has_fractions() const {
+    for (Index j = 0; j < size(); ++j) {
+      if (kinds[j] == CellKind::number && !parse_count(cells[j].text)) return true;
+    }
+    return false;
   }
 
   /// Past the end, cells are empty.
