@@ -168,6 +168,17 @@ void SparseCholesky::solve(ConstView in, View<double> out) const {
   }
 }
 
+bool has_affordable_factor(const Sparse& matrix, const Job& job) {
+  constexpr double most = 3e12;  // Multiplications.
+  // A breadth-first level is a separator, and unless it is a near thing that spares the ordering, which is slow too.
+  const auto widest = static_cast<double>(std::ranges::max(level_sizes(matrix)));
+  const double guess = widest * widest * widest / 6;
+  if (guess > 4 * most) return false;
+  if (guess < most && job.fits_in_memory(32 * widest * widest)) return true;
+  const Elimination shape(matrix, most, job);
+  return shape.multiplications() <= most && job.fits_in_memory(shape.bytes());
+}
+
 Attempt with_inverse(const Sparse& matrix, double multiplications, FunctionRef<Attempt(Product, double)> use,
                      const Job& job) {
   Elimination shape(matrix, multiplications, job);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <eigenweave/graph/patches.hpp>
+#include <eigenweave/manifold/patch_landmarks.hpp>
 #include <eigenweave/manifold/piece.hpp>
 #include <eigenweave/solve/sparse_problems.hpp>
 
@@ -61,7 +62,10 @@ PieceEmbedding align_patches(const Piece& piece, double ridge, const auto& misfi
            " dimensions; use more neighbors or a larger radius");
   }
   piece.job.stage("solve");
-  Eigenpairs pairs = solve(SparsePencil{std::move(alignment)}, {piece.dimensions}, piece.job);
+  const Index landmarks = std::min(detail::most_patch_landmarks, piece.size() / 4);
+  Eigenpairs pairs = detail::needs_landmarks(piece, alignment)
+                         ? detail::solve_on_landmarks(piece, alignment, landmarks, ridge)
+                         : solve(SparsePencil{std::move(alignment)}, {piece.dimensions}, piece.job);
   for (double& value : pairs.values) value = std::max(value, 0.0);
   // Parts that hinge on a few shared rows can move freely, and each such motion is one more null vector.
   const bool underdetermined = pairs.values.back() < 1e-12 && pairs.diagnostics.eigengap == 0;

@@ -55,6 +55,9 @@ Attempt try_preconditioned(const Operator& matrix, const Wanted& wanted, Product
 Attempt with_inverse(const Sparse& matrix, double multiplications, FunctionRef<Attempt(Product, double)> use,
                      const Job& job);
 
+/// Whether that factor fits in memory, and would take no more than a few minutes.
+bool has_affordable_factor(const Sparse& matrix, const Job& job);
+
 /// Gives `use` a multigrid cycle of a graph Laplacian. `smooth` is a positive vector that the matrix annihilates.
 Attempt with_multigrid(const Sparse& matrix, std::vector<double> smooth, FunctionRef<Attempt(Product)> use,
                        const Job& job);
