@@ -1,6 +1,7 @@
 #include <eigenweave/algebra/sparse.hpp>
 
 #include <algorithm>
+#include <atomic>
 #include <numeric>
 #include <utility>
 
@@ -11,10 +12,8 @@ namespace {
 
 Index row_grain(SparseView matrix) { return grain_for(1 + matrix.entries() / (matrix.rows() + 1)); }
 
-// Turns the row lengths in starts[1...] into positions, and makes room for the entries.
 template <Order Kept>
 void allocate_entries(CompressedRows<Kept>& matrix) {
-  std::partial_sum(matrix.starts.begin(), matrix.starts.end(), matrix.starts.begin());
   matrix.columns.resize(matrix.entries());
   matrix.values.resize(matrix.entries());
 }
@@ -30,16 +29,27 @@ void grow_entries(Lists& matrix, Index entries, double share, const Job& job) {
   matrix.values.resize(entries);
 }
 
-// Groups entries by row and keeps their order. `for_each(put)` calls put(row, column, value) for each, and runs twice.
+// Groups entries by row and keeps their order. `for_each(part, put)` calls put(row, column, value) for each entry of a
+// part, and runs twice.
 template <class ForEach>
-Sparse bucketed(Index rows, Index cols, const ForEach& for_each) {
+Sparse bucketed(Index rows, Index cols, Index parts, const Job& job, const ForEach& for_each) {
+  Array<Index> next(parts, rows, 0);
+  job.parallel_for(parts, 1, [&](Range part) {
+    Index* counts = next.row(part.begin).data();
+    for_each(part.begin, [=](Index row, Index /*column*/, double /*value*/) { ++counts[row]; });
+  });
   Sparse matrix{.cols = cols, .starts = Buffer<Index>(rows + 1, 0)};
-  for_each([&](Index row, Index /*column*/, double /*value*/) { ++matrix.starts[row + 1]; });
+  for (Index row = 0, place = 0; row < rows; ++row) {
+    for (Index part = 0; part < parts; ++part) place += std::exchange(next(part, row), place);
+    matrix.starts[row + 1] = place;
+  }
   allocate_entries(matrix);
-  Buffer<Index> next = matrix.starts;
-  for_each([&](Index row, Index column, double value) {
-    matrix.columns[next[row]] = static_cast<Vertex>(column);
-    matrix.values[next[row]++] = value;
+  job.parallel_for(parts, 1, [&](Range part) {
+    Index* places = next.row(part.begin).data();
+    for_each(part.begin, [&](Index row, Index column, double value) {
+      matrix.columns[places[row]] = static_cast<Vertex>(column);
+      matrix.values[places[row]++] = value;
+    });
   });
   return matrix;
 }
@@ -100,20 +110,23 @@ void sort_by_column(std::vector<Entry>& entries) {
   std::sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) { return a.column < b.column; });
 }
 
-Sparse transposed(SparseView matrix) {
-  return bucketed(matrix.cols, matrix.rows(), [&](const auto& put) {
-    for (Index i = 0; i < matrix.rows(); ++i) {
+// Each part counts every column, so there are only as many as the entries outweigh.
+Sparse transposed(SparseView matrix, const Job& job) {
+  const Index parts = std::clamp<Index>(matrix.entries() / (4 * matrix.cols + 65'536), 1, job.threads());
+  return bucketed(matrix.cols, matrix.rows(), parts, job, [&](Index part, const auto& put) {
+    for (Index i = part * matrix.rows() / parts; i < (part + 1) * matrix.rows() / parts; ++i) {
       for (Index at = matrix.starts[i]; at < matrix.starts[i + 1]; ++at) put(matrix.columns[at], i, matrix.values[at]);
     }
   });
 }
 
 Sparse from_triplets(Index rows, Index cols, std::span<const Triplet> triplets) {
-  Sparse unsorted = bucketed(rows, cols, [&](const auto& put) {
+  const Job alone({.threads = 1});
+  Sparse unsorted = bucketed(rows, cols, 1, alone, [&](Index /*part*/, const auto& put) {
     for (const Triplet& triplet : triplets) put(triplet.row, triplet.column, triplet.value);
   });
   if (has_ascending_columns(unsorted)) return unsorted;
-  return build_rows(rows, cols, Job({.threads = 1}), [&](Index row, std::vector<Entry>& entries, int /*worker*/) {
+  return build_rows(rows, cols, alone, [&](Index row, std::vector<Entry>& entries, int /*worker*/) {
     for (Index at = unsorted.starts[row]; at < unsorted.starts[row + 1]; ++at) {
       entries.push_back({unsorted.columns[at], unsorted.values[at]});
     }
@@ -132,7 +145,7 @@ Sparse from_triplets(Index rows, Index cols, std::span<const Triplet> triplets) 
 
 Lists detail::select_lists(SparseView matrix, std::span<const Vertex> rows, const Job& job) {
   Lists selected{.cols = matrix.cols};
-  for (const Vertex row : rows) selected.starts.push_back(matrix.length_of(row));
+  for (const Vertex row : rows) selected.starts.push_back(selected.starts.back() + matrix.length_of(row));
   allocate_entries(selected);
   job.parallel_for(selected.rows(), row_grain(selected), [&](Range range) {
     for (Index i = range.begin; i < range.end; ++i) {
@@ -157,21 +170,30 @@ std::vector<double> column_sums(SparseView matrix) {
   return sums;
 }
 
-std::vector<double> diagonal_of(SparseView matrix) {
+std::vector<double> diagonal_of(SparseView matrix, const Job& job) {
   std::vector<double> diagonal(matrix.rows(), 0);
-  for (Index i = 0; i < matrix.rows(); ++i) {
-    for (Index at = matrix.starts[i]; at < matrix.starts[i + 1]; ++at) {
-      diagonal[i] += matrix.columns[at] == i ? matrix.values[at] : 0;
+  job.parallel_for(matrix.rows(), row_grain(matrix), [&](Range range) {
+    for (Index i = range.begin; i < range.end; ++i) {
+      for (Index at = matrix.starts[i]; at < matrix.starts[i + 1]; ++at) {
+        if (matrix.columns[at] == i) diagonal[i] += matrix.values[at];
+      }
     }
-  }
+  });
   return diagonal;
 }
 
-bool has_positive_off_diagonal(SparseView matrix) {
-  const auto positives = [](std::span<const double> values) {
-    return std::ranges::count_if(values, [](double value) { return value > 0; });
-  };
-  return positives(matrix.values) > positives(diagonal_of(matrix));
+bool has_positive_off_diagonal(SparseView matrix, const Job& job) {
+  std::atomic<bool> found = false;
+  job.parallel_for(matrix.rows(), row_grain(matrix), [&](Range range) {
+    bool positive = false;
+    for (Index i = range.begin; i < range.end; ++i) {
+      for (Index at = matrix.starts[i]; at < matrix.starts[i + 1]; ++at) {
+        positive |= (matrix.columns[at] != i ? matrix.values[at] : 0) > 0;
+      }
+    }
+    if (positive) found = true;
+  });
+  return found;
 }
 
 std::vector<Index> level_sizes(SparseView matrix) {

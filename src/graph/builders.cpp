@@ -19,7 +19,7 @@ void check_neighbors(const Neighbors& neighbors, Index rows) {
 }
 
 Graph either_way(const Neighbors& forward, const Neighbors& backward, const Job& job) {
-  const Sparse incoming = transposed(backward);
+  const Sparse incoming = transposed(backward, job);
   return build_rows(forward.rows(), forward.cols, job, [&](Index row, std::vector<Entry>& entries, int /*worker*/) {
     for (Index at = forward.starts[row]; at < forward.starts[row + 1]; ++at) {
       entries.push_back({forward.columns[at], forward.values[at]});

@@ -177,7 +177,14 @@ std::vector<Vertex> breadth_first_order(SparseView graph) {
     seen[row] = true;
   };
   for (Vertex root = 0; root < graph.rows(); ++root) {
-    for (reach(root); head < order.size(); ++head) std::ranges::for_each(graph.columns_of(order[head]), reach);
+    for (reach(root); head < order.size(); ++head) {
+      if (head + 16 < order.size()) {  // The rows lie anywhere, so waiting for each would be most of the time.
+        __builtin_prefetch(&graph.starts[order[head + 16]]);
+        __builtin_prefetch(graph.columns_of(order[head + 8]).data());
+        __builtin_prefetch(graph.columns.data() + graph.starts[order[head + 8] + 1]);
+      }
+      std::ranges::for_each(graph.columns_of(order[head]), reach);
+    }
   }
   return order;
 }
@@ -193,7 +200,7 @@ Lists renumbered(SparseView graph, std::span<const Vertex> rows, std::span<const
 
 SplitGraph split_graph(const Neighbors& neighbors, const Partition& parts, const Job& job) {
   SplitGraph split{std::vector<std::vector<Vertex>>(parts.parts()), std::vector<Vertex>(neighbors.rows()), {}};
-  for (const Vertex row : breadth_first_order(neighbors)) {
+  for (const Vertex row : local_order(neighbors, job)) {
     std::vector<Vertex>& rows = split.rows_of_part[parts.part_of_row[row]];
     split.vertex_of_row[row] = static_cast<Vertex>(rows.size());
     rows.push_back(row);

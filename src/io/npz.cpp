@@ -64,7 +64,7 @@ class Bundle {
 };
 
 // What scipy.sparse.save_npz writes.
-Sparse read_sparse(const Bundle& bundle, const Job& job) {
+Sparse with_positions(Buffer<double> values, const Bundle& bundle, const Job& job) {
   std::string layout(bundle.array("format").bytes.view);
   std::erase(layout, '\0');
   const Buffer<double> shape = bundle.list("shape");
@@ -73,15 +73,25 @@ Sparse read_sparse(const Bundle& bundle, const Job& job) {
   const auto rows = static_cast<Index>(shape[0]);
   const auto cols = static_cast<Index>(shape[1]);
   if (layout == "coo") {
-    return from_coordinates(rows, cols, bundle.list<Vertex>("row"), bundle.list<Vertex>("col"), bundle.list("data"),
-                            job);
+    return from_coordinates(rows, cols, bundle.list<Vertex>("row"), bundle.list<Vertex>("col"), values, job);
   }
   if (layout != "csr" && layout != "csc") refuse("holds a sparse matrix in ", shown(layout), " form; save its tocsr()");
   const auto compressed = [&](Index outer, Index inner) {
-    return checked_rows(
-        outer, {inner, bundle.list<Index>("indptr"), bundle.list<Vertex>("indices"), bundle.list("data")}, job);
+    return checked_rows(outer, {inner, bundle.list<Index>("indptr"), bundle.list<Vertex>("indices"), std::move(values)},
+                        job);
   };
-  return layout == "csr" ? compressed(rows, cols) : transposed(compressed(cols, rows));
+  return layout == "csr" ? compressed(rows, cols) : transposed(compressed(cols, rows), job);
+}
+
+Data read_sparse(const Bundle& bundle, const Job& job) {
+  bool are_floats = false;
+  const auto listed = [&](const RawArray& stored) {
+    are_floats = stored.element.kind == 'f' && stored.element.size <= 4;
+    return stored.to_list<double>(job);
+  };
+  Buffer<double> values = listed(bundle.array("data"));
+  Sparse matrix = with_positions(std::move(values), bundle, job);
+  return are_floats ? Data::from_floats(std::move(matrix)) : Data(std::move(matrix));
 }
 
 }  // namespace

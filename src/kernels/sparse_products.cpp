@@ -12,16 +12,21 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr Index entries_ahead = 128;
 constexpr Index entries_in_a_sum = 256;  // A hub's row is summed in parts, or floats would lose a digit.
-constexpr Index cached_bytes = 8'000'000;
+constexpr Index cached_bytes = 1'500'000;
 
 template <class T>
 using HalfLine = hn::CappedTag<T, panel_row_bytes / 2 / sizeof(T)>;
 
-// Asking early for the rows of a large factor halves a product's time. For one that is in cache it only costs.
+// Asking early for rows that lie far apart halves a product's time. For rows that are in cache it only costs.
 template <class T>
-bool looks_ahead(const SparseView& matrix, Index end_row, View<const T> dense) {
-  return dense.rows * dense.row_stride * Index{sizeof(T)} > cached_bytes &&
-         matrix.starts[end_row] + entries_ahead <= matrix.entries();
+bool looks_ahead(const SparseView& matrix, Index first, Index rows, View<const T> dense) {
+  if (matrix.starts[first + rows] + entries_ahead > matrix.entries()) return false;
+  Index widest = 0;
+  for (Index row = first; row < first + rows; row += 1 + rows / 8) {
+    const std::span<const Vertex> columns = matrix.columns_of(row);
+    if (!columns.empty()) widest = std::max<Index>(widest, std::abs(columns.back() - columns.front()));
+  }
+  return widest * dense.row_stride * Index{sizeof(T)} > cached_bytes;
 }
 
 // One row times two vectors' worth of columns, which start at `source`. It asks ahead for that many cache lines.
@@ -82,7 +87,7 @@ HWY_NOINLINE void blend_rows(const SparseView& matrix, Index first, Blend blend,
 
 template <class T>
 void blend_product(const SparseView& matrix, Index first, Blend blend, View<const T> panel, View<T> out) {
-  if (looks_ahead(matrix, first + out.rows, panel)) return blend_rows<1>(matrix, first, blend, panel.data, out);
+  if (looks_ahead(matrix, first, out.rows, panel)) return blend_rows<1>(matrix, first, blend, panel.data, out);
   blend_rows<0>(matrix, first, blend, panel.data, out);
 }
 
@@ -161,7 +166,7 @@ void multiply_sparse_rows(const SparseView& matrix, Index first, ConstView dense
     for (Index i = 0; i < out.rows; ++i) out(i, 0) = row_times(matrix, first + i, dense.data);
   } else if (out.cols * Index{sizeof(double)} < panel_row_bytes) {
     multiply_narrow(HalfLine<double>(), matrix, first, dense, out, 0);
-  } else if (looks_ahead(matrix, first + out.rows, dense)) {
+  } else if (looks_ahead(matrix, first, out.rows, dense)) {
     multiply_wide<2>(matrix, first, dense, out);
   } else {
     multiply_wide<0>(matrix, first, dense, out);

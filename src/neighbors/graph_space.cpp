@@ -1,3 +1,5 @@
+#include <atomic>
+#include <bit>
 #include <cmath>
 #include <unordered_map>
 
@@ -18,8 +20,10 @@ Data checked_edges(const Input& input, const Job& job) {
   Data data = to_sparse(input.data, job);
   const Sparse& edges = *data.sparse();
   for (Index i = 0; i < edges.rows(); ++i) {
-    for (Index at = edges.starts[i]; at < edges.starts[i + 1]; ++at)
-      check_measure(input, i, edges.columns[at], edges.values[at]);
+    for (Index at = edges.starts[i]; at < edges.starts[i + 1]; ++at) {
+      const double value = edges.values[at];
+      if (!(value >= 0 && value < infinity)) check_measure(input, i, edges.columns[at], value);
+    }
   }
   return data;
 }
@@ -31,8 +35,27 @@ std::optional<double> entry_at(const Sparse& matrix, Index row, Index column) {
   return matrix.values_of(row)[place - columns.begin()];
 }
 
+// Whether the hashes of the two triangles cancel, which takes no look at any entry's opposite.
+bool is_exactly_symmetric(const Sparse& edges, const Job& job) {
+  std::atomic<std::uint64_t> balance = 0;
+  job.parallel_for(edges.rows(), 4096, [&](Range range) {
+    std::uint64_t sum = 0;
+    for (Index i = range.begin; i < range.end; ++i) {
+      for (Index at = edges.starts[i]; at < edges.starts[i + 1]; ++at) {
+        const Index j = edges.columns[at];
+        const std::uint64_t place = scramble(std::min(i, j) * edges.cols + std::max(i, j));
+        sum += scramble(place + std::bit_cast<std::uint64_t>(edges.values[at])) * std::clamp<Index>(j - i, -1, 1);
+      }
+    }
+    balance += sum;
+  });
+  return balance == 0;
+}
+
 // An edge may be given from one end only, as in a graph of nearest neighbours. Given from both, it must agree.
-void check_symmetry(const Sparse& edges, InputKind kind) {
+void check_symmetry(const Sparse& edges, InputKind kind, const Job& job) {
+  const bool is_exact = is_exactly_symmetric(edges, job);
+  if (is_exact && kind != InputKind::distances) return;
   for (Index i = 0; i < edges.rows(); ++i) {
     for (Index at = edges.starts[i]; at < edges.starts[i + 1]; ++at) {
       const Vertex j = edges.columns[at];
@@ -41,7 +64,7 @@ void check_symmetry(const Sparse& edges, InputKind kind) {
         refuse("the diagonal entry of row ", i + 1, " (counting from 1) is ", value,
                "; distances have a zero diagonal. If these are similarities, give them as affinities");
       }
-      const double opposite = j > i ? entry_at(edges, j, i).value_or(value) : value;
+      const double opposite = !is_exact && j > i ? entry_at(edges, j, i).value_or(value) : value;
       if (std::abs(value - opposite) > 1e-4 * std::max(value, opposite)) {
         refuse_asymmetry(kind, i, j, value, opposite);
       }
@@ -134,7 +157,7 @@ class GraphSpace final : public Space {
             for (Index at = other.edges().starts[id]; at < other.edges().starts[id + 1]; ++at) {
               const double value = other.edges().values[at];
               const Vertex to = other.edges().columns[at];
-              if (request.within_one_set && value < std::min(floors[id], floors[to])) continue;
+              if (request.within_one_set && value < floors[id] && value < floors[to]) continue;
               add(to, kind_ == InputKind::affinities ? 1 / value : value);
             }
           };
@@ -143,10 +166,13 @@ class GraphSpace final : public Space {
           if (request.within_one_set) std::ranges::for_each(copies[query], add_edges_of);
           if (!other.twins_.empty() && other.twins_[id] != absent) add(other.twins_[id], 0);
 
-          std::ranges::sort(entries, {}, [](const Entry& entry) { return std::pair(entry.column, entry.value); });
-          const auto same_column = [](const Entry& a, const Entry& b) { return a.column == b.column; };
-          entries.erase(std::unique(entries.begin(), entries.end(), same_column), entries.end());
-          std::ranges::sort(entries, is_nearer);
+          const auto not_before = [](const Entry& a, const Entry& b) { return a.column >= b.column; };
+          if (std::ranges::adjacent_find(entries, not_before) != entries.end()) {
+            std::ranges::sort(entries, {}, [](const Entry& entry) { return std::pair(entry.column, entry.value); });
+            const auto same_column = [](const Entry& a, const Entry& b) { return a.column == b.column; };
+            entries.erase(std::unique(entries.begin(), entries.end(), same_column), entries.end());
+          }
+          std::sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) { return is_nearer(a, b); });
           if (!request.radius && std::ssize(entries) > request.count) entries.resize(request.count);
         });
   }
@@ -184,7 +210,7 @@ class GraphSpace final : public Space {
 
 SpacePtr make_graph_space(const Input& graph, const Job& job) {
   const Data edges = checked_edges(graph, job);
-  check_symmetry(*edges.sparse(), graph.kind);
+  check_symmetry(*edges.sparse(), graph.kind, job);
   return std::make_shared<GraphSpace>(edges, graph.kind, all_rows(edges.rows()), std::vector<Vertex>());
 }
 

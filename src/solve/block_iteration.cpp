@@ -80,7 +80,7 @@ class BlockIteration {
         job_(job),
         width_(block_width(wanted.count, preconditioner.has_value())),
         growth_(std::min(growth, width_)),
-        capacity_(preconditioner ? 3 * width_ : std::max<Index>(96, 2 * width_ + 3 * growth_)) {
+        capacity_(preconditioner ? 3 * width_ : std::max<Index>(96, 3 * width_ + 2 * growth_)) {
     job.require_memory(sizeof(double) * static_cast<double>(matrix.size * (2 * capacity_ + 2 * growth_)),
                        "the eigensolver's basis", "ask for fewer dimensions");
     basis_ = Array<double>(matrix.size, capacity_);
@@ -104,9 +104,7 @@ class BlockIteration {
       if (used_ + growth_ > capacity_) restart();
       const double excess = next_directions(directions);
       if (is_stuck || (excess <= 1 && used_ >= wanted_.count)) return result(step);
-      // Each block that has yet to be worked on counts as a whole descent, from the norm to the tolerance.
-      const Index waiting = groups_of(growth_, wanted_.count - first_) - 1;
-      if (!pace.is_enough(1, std::log(excess) - static_cast<double>(waiting) * std::log(rounding_floor))) return {};
+      if (!pace.is_enough(1, std::log(excess))) return {};
     }
   }
 
@@ -190,13 +188,14 @@ class BlockIteration {
     return residuals;
   }
 
-  // From the first block of Ritz vectors that has not converged. Returns its worst error over that allowed.
+  // From the last block of wanted vectors that has not converged. Returns its worst error over that allowed.
   double next_directions(View<double>& directions) {
-    for (first_ = 0;; first_ += growth_) {
+    for (first_ = std::min(wanted_.count, used_);;) {
+      first_ = std::max<Index>(0, first_ - growth_);
       const View<double> residuals = compute_residuals();
       directions = preconditioned(residuals);
       const double excess = excess_of(residuals, directions);
-      if (!(excess <= 1) || first_ + growth_ >= std::min(wanted_.count, used_)) return excess;
+      if (!(excess <= 1) || first_ == 0) return excess;
     }
   }
 
@@ -240,7 +239,7 @@ class BlockIteration {
   Index growth_;
   Index capacity_;
   Index used_ = 0;
-  Index first_ = 0;   // Of the Ritz vectors whose residuals come next. Those before it have converged.
+  Index first_ = 0;   // Of the Ritz vectors whose residuals come next.
   double scale_ = 1;  // Multiplies the operator in image_, projected_, ritz_ and norm_.
   double norm_ = 0;
   Array<double> basis_;

@@ -43,6 +43,25 @@ TEST_CASE("graphs between two views follow the classes from both sides") {
         std::vector<double>{1, 0, 0, 0, 1, 1});
 }
 
+TEST_CASE("a local order gathers communities that a breadth-first one interleaves") {
+  constexpr ew::Vertex rows = 64'000;
+  constexpr ew::Vertex groups = 16;
+  const ew::Job job;
+  const ew::Lists graph = ew::build_rows<ew::Order::any>(rows, rows, job, [&](ew::Index row, auto& entries, int) {
+    ew::Random random(1, row);
+    for (int k = 0; k < 10; ++k) {
+      const ew::Index group = k < 9 ? row % groups : random.below(groups);
+      entries.push_back({static_cast<ew::Vertex>(groups * random.below(rows / groups) + group), 1});
+    }
+  });
+  std::vector<ew::Vertex> order = ew::local_order(graph, job);
+  ew::Index alike = 0;
+  for (ew::Vertex i = 500; i < rows; ++i) alike += order[i] % groups == order[i - 500] % groups ? 1 : 0;
+  CHECK(alike > rows / 3);
+  std::sort(order.begin(), order.end());
+  CHECK(order == ew::all_rows(rows));
+}
+
 TEST_CASE("closed groups are opened even in a connected graph") {
   // The middle row reaches both clumps, and neither clump reaches out.
   const ew::Array<double> points = column_of({0, 0.1, 0.2, 5, 9.8, 9.9, 10});

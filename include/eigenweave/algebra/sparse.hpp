@@ -120,7 +120,7 @@ void sort_by_column(std::vector<Entry>& entries);
 /// Entries at one place are summed. Explicit zeros stay.
 Sparse from_triplets(Index rows, Index cols, std::span<const Triplet> triplets);
 
-Sparse transposed(SparseView matrix);
+Sparse transposed(SparseView matrix, const Job& job = Job({.threads = 1}));
 
 /// The given rows, in the given order.
 template <Order Kept>
@@ -131,8 +131,8 @@ CompressedRows<Kept> select_rows(const CompressedRows<Kept>& matrix, std::span<c
 std::vector<double> row_sums(SparseView matrix);
 std::vector<double> column_sums(SparseView matrix);
 
-std::vector<double> diagonal_of(SparseView matrix);
-bool has_positive_off_diagonal(SparseView matrix);
+std::vector<double> diagonal_of(SparseView matrix, const Job& job);
+bool has_positive_off_diagonal(SparseView matrix, const Job& job);
 
 /// How many rows a breadth-first search from the first row finds at each depth.
 std::vector<Index> level_sizes(SparseView matrix);

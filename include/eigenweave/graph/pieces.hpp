@@ -26,13 +26,15 @@ Neighbors bridge_pieces(const Samples& samples, const Neighbors& neighbors, Job&
 /// opened.
 Index open_closed_groups(const Samples& samples, std::span<const Vertex> rows, Neighbors& neighbors, Job& job);
 
-/// The rows in breadth-first order, so that neighbours lie near each other in memory.
 std::vector<Vertex> breadth_first_order(SparseView graph);
+
+/// The rows in an order in which neighbours lie near each other in memory: breadth-first, where that is enough.
+std::vector<Vertex> local_order(SparseView graph, const Job& job);
 
 /// Some rows of a graph that no edge leaves, with column j renamed place_of_row[j]. Entries keep their order.
 Lists renumbered(SparseView graph, std::span<const Vertex> rows, std::span<const Vertex> place_of_row, const Job& job);
 
-/// Each part of a graph as a graph of its own, with its vertices in breadth-first order.
+/// Each part of a graph as a graph of its own, with its vertices in local order.
 struct SplitGraph {
   std::vector<std::vector<Vertex>> rows_of_part;
   std::vector<Vertex> vertex_of_row;

@@ -43,6 +43,7 @@ InputOf<typename Derived::Scalar> as_input(const Eigen::SparseMatrixBase<Derived
     }
     sparse.end_row();
   }
+  if (std::is_same_v<typename Derived::Scalar, float>) return {{.data = Data::from_floats(std::move(sparse))}};
   return {{.data = std::move(sparse)}};
 }
 

@@ -16,6 +16,7 @@ class Centered {
   Index rows() const { return data_.rows(); }
   Index cols() const { return data_.cols(); }
   bool is_sparse() const { return data_.sparse() != nullptr; }
+  bool came_as_floats() const { return data_.came_as_floats(); }
   /// Whether the data is dense with contiguous columns.
   bool is_by_column() const;
   const Centering& centering() const { return centering_; }

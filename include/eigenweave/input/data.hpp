@@ -37,6 +37,14 @@ class Data {
   Data(Array<double> array) : Data(share(std::move(array))) {}
   Data(Sparse sparse) : matrix_(std::make_shared<const Sparse>(std::move(sparse))) {}
 
+  /// Sparse values are always held as doubles. This remembers that they have only a float's digits.
+  static Data from_floats(Sparse sparse) {
+    Data data(std::move(sparse));
+    data.were_floats_ = true;
+    return data;
+  }
+  bool came_as_floats() const { return were_floats_ || dense<float>() != nullptr; }
+
   Index rows() const;
   Index cols() const;
 
@@ -79,6 +87,7 @@ class Data {
 
  private:
   std::variant<Dense<double>, Dense<float>, std::shared_ptr<const Sparse>> matrix_;
+  bool were_floats_ = false;
 };
 
 }  // namespace eigenweave

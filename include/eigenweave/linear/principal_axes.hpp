@@ -59,7 +59,8 @@ inline bool prefers_iteration(const Centered& matrix, Index count, const Job& jo
 
 inline Eigenpairs gram_eigenpairs(const Centered& matrix, Index count, const Job& job) {
   const Index size = std::min(matrix.rows(), matrix.cols());
-  const Wanted wanted{.count = std::min(size, count), .end = End::largest};
+  const Wanted wanted{
+      .count = std::min(size, count), .end = End::largest, .tolerance = matrix.came_as_floats() ? 1e-6 : 1e-8};
   if (prefers_iteration(matrix, wanted.count, job)) {
     const auto apply = [&](ConstView in, View<double> out) {
       const Array<double> image =

@@ -45,7 +45,7 @@ inline DistinctRows distinct_rows(const Samples& all, const Input& input, Job& j
   if (firsts.size() == 1) refuse_equal_rows(all.rows());
   const std::size_t copies = of_row.size() - firsts.size();
   if (copies > 0) job.note(text(copies, " of the rows repeat earlier ones, and get their coordinates"));
-  return {copies > 0 ? all.select(firsts, job) : all, std::move(of_row), input.data.dense<float>() != nullptr};
+  return {copies > 0 ? all.select(firsts, job) : all, std::move(of_row), input.data.came_as_floats()};
 }
 
 /// What a graph method asks of the stages here.

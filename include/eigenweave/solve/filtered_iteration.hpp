@@ -14,8 +14,13 @@ namespace eigenweave::detail {
 /// The wanted columns and some guards, whose number sets the gap.
 constexpr Index filter_width(Index count) { return 16 * groups_of(16, count + 4 + count / 3); }
 
-/// A little over the largest eigenvalue, as a few steps of Lanczos see it. It may fall short.
-inline double estimate_far_end(const Operator& matrix, const Job& job) {
+/// The ends of the bulk of a spectrum, as a few steps of Lanczos see them.
+struct Bulk {
+  double near;
+  double far;
+};
+
+inline Bulk estimate_bulk(const Operator& matrix, const Job& job) {
   constexpr Index steps = 8;
   Array<double> tridiagonal(steps + 1, steps + 1, 0);
   Array<double> vector(matrix.size, 1);
@@ -35,18 +40,21 @@ inline double estimate_far_end(const Operator& matrix, const Job& job) {
     std::swap(previous, vector);
     std::swap(vector, image);
   }
-  return 1.1 * std::max(1.0, symmetric_eigenvalues(tridiagonal.view().block(0, 0, steps, steps)).back());
+  const std::vector<double> values = symmetric_eigenvalues(tridiagonal.view().block(0, 0, steps, steps));
+  return {values.front(), std::max(1.0, values.back())};
 }
 
 class FilteredIteration {
  public:
-  FilteredIteration(const Sparse& stored, const Operator& matrix, const Wanted& wanted, const Job& job)
+  FilteredIteration(const Sparse& stored, const Operator& matrix, const Wanted& wanted, Bulk bulk, const Job& job)
       : count_(wanted.count),
         tolerance_(wanted.tolerance),
-        far_(estimate_far_end(matrix, job)),
+        far_(1.1 * bulk.far),
         block_(stored, matrix.null_vectors, filter_width(count_), job),
         values_(filter_width(count_), 0),
-        residuals_(count_ + 1, 1) {}
+        residuals_(count_ + 1, 1),
+        // Enough to silence the bulk.
+        longest_(static_cast<Index>(8 / std::sqrt(std::max(bulk.near / bulk.far, 0.11)))) {}
 
   Attempt run(double budget) {
     for (Pace pace(budget);;) {
@@ -182,14 +190,14 @@ class FilteredIteration {
 
   Index count_;
   double tolerance_;
-  double far_;
+  double far_;  // A little beyond the largest eigenvalue, we hope.
   Panels block_;
   std::vector<double> values_;
   std::vector<double> residuals_;  // Of the wanted pairs and the next.
   double top_ = HUGE_VAL;          // The least that the last value has been.
   double independence_ = 0;
   Index degree_ = 0;         // Of all rounds together.
-  Index longest_ = 24;       // Of the next round.
+  Index longest_;            // Of the next round.
   Index guards_credit_ = 0;  // The steps that they may sit out.
   Index products_ = 0;
   int shortfalls_ = 0;
@@ -199,7 +207,7 @@ class FilteredIteration {
 inline Attempt try_filter(const Sparse& stored, const Operator& matrix, const Wanted& wanted, double budget,
                           const Job& job) {
   if (matrix.free_dimensions() < filter_width(wanted.count)) return {};
-  return FilteredIteration(stored, matrix, wanted, job).run(budget);
+  return FilteredIteration(stored, matrix, wanted, estimate_bulk(matrix, job), job).run(budget);
 }
 
 }  // namespace eigenweave::detail

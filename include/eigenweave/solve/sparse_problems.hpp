@@ -30,10 +30,14 @@ struct StandardForm {
     inverse_roots = powers(constant, -0.5);
     constant = powers(constant, 0.5);
     normalize(constant);
-    is_laplacian = !has_positive_off_diagonal(matrix);
-    scale_both_sides(matrix, inverse_roots, job);
-    if (const double largest = largest_magnitude(as_column(diagonal_of(matrix))); largest > 0) unit = largest;
-    scale(as_column(matrix.values), 1 / unit);
+    is_laplacian = !has_positive_off_diagonal(matrix, job);
+    std::vector<double> diagonal = diagonal_of(matrix, job);
+    scale_rows(as_column(diagonal), inverse_roots);
+    scale_rows(as_column(diagonal), inverse_roots);
+    if (const double largest = largest_magnitude(as_column(diagonal)); largest > 0) unit = largest;
+    std::vector<double> factors = inverse_roots;
+    scale(as_column(factors), 1 / std::sqrt(unit));
+    scale_both_sides(matrix, factors, job);
   }
 };
 
@@ -51,7 +55,7 @@ inline std::vector<Strategy> strategies_for_laplacian(const Sparse& matrix, Inde
   const double separator = std::pow(*std::max_element(levels.begin(), levels.end()), 3);
   const double factor_cost =
       300 + 45 * static_cast<double>(count) + separator / 5 / static_cast<double>(matrix.entries());
-  const double filter_cost = static_cast<double>((130 + 3 * std::ssize(levels)) * filter_width(count) / 16);
+  const double filter_cost = static_cast<double>((130 + 6 * std::ssize(levels)) * filter_width(count) / 16);
   if (filter_cost < std::min(factor_cost, multilevel_cost(count))) return {filter, multilevel, shift_invert, dense};
   if (factor_cost < multilevel_cost(count)) return {shift_invert, multilevel, filter, dense};
   return {multilevel, filter, shift_invert, dense};
