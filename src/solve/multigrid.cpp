@@ -14,7 +14,7 @@ namespace {
 constexpr Index coarsest_size = 90;
 constexpr double strong_share = 0.4;  // Of a row's largest link.
 constexpr Index widest_smoothed_row = 24;
-constexpr Index most_work = 8;  // Of a product that makes a coarse matrix, for each entry of the fine one.
+constexpr Index most_work = 8;  // Of a product that makes a coarse matrix, for each entry of the finest.
 constexpr Vertex unassigned = -1;
 constexpr Index row_grain = 1024;
 
@@ -138,10 +138,9 @@ void for_each_product(const Sparse& matrix, ConstView in, const Job& job, const 
 
 }  // namespace
 
-// Fails if the coarse matrix could be much larger than the fine one, as when links lead far or in many dimensions. With
-// a plain prolongation it never does.
-bool Multigrid::Level::coarsen(Sparse columns, const Job& job) {
-  const Index limit = most_work * matrix->entries();
+// Fails if the coarse matrix is larger than the fine one or takes more work than the limit, as when links lead far or
+// in many dimensions. With a plain prolongation it never does.
+bool Multigrid::Level::coarsen(Sparse columns, Index limit, const Job& job) {
   if (work_of_product(*matrix, columns) > limit) return false;
   const Sparse image = product(*matrix, columns, job);
   if (work_of_product(columns, image) > limit) return false;
@@ -153,11 +152,13 @@ bool Multigrid::Level::coarsen(Sparse columns, const Job& job) {
 
 Multigrid::Multigrid(const Sparse& matrix, std::vector<double> smooth, const Job& job) : job_(job) {
   job.require_memory(60.0 * static_cast<double>(matrix.entries()), "the multilevel solver", "use fewer neighbors");
+  const Index limit = most_work * matrix.entries();
   const Sparse* current = &matrix;
   while (current->rows() > coarsest_size) {
     Level& level = levels_.emplace_back(Level{.matrix = current, .relaxation = damped_inverse_diagonal(*current, job)});
     Sparse plain = plain_prolongation(*current, smooth);
-    if (!level.coarsen(smoothed(plain, *current, level.relaxation, job), job)) level.coarsen(std::move(plain), job);
+    if (!level.coarsen(smoothed(plain, *current, level.relaxation, job), limit, job))
+      level.coarsen(std::move(plain), limit, job);
     current = &level.coarse_matrix;
   }
   coarsest_inverse_ = pseudo_inverse(*current, job);

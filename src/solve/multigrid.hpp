@@ -33,7 +33,7 @@ class Multigrid {
     Array<double> coarse_in = {};
     Array<double> coarse_out = {};
 
-    bool coarsen(Sparse columns, const Job& job);
+    bool coarsen(Sparse columns, Index limit, const Job& job);
   };
 
   void cycle(std::size_t depth, ConstView in, View<double> out);
