@@ -65,7 +65,8 @@ HWY_INLINE void encode_rows(View<const T> features, std::span<const Vertex> chos
   constexpr Index batch = 8;  // Whose roots and divisions overlap.
   const Index words = words_for(features.cols);
   const Index stride = 2 * words + coded_padding;
-  const float rounding = static_cast<float>(16 + features.cols / float_lanes() / 2) * 0x1p-24F;  // Of a sum of squares.
+  const float rounding =
+      static_cast<float>(16 + groups_of(2 * float_lanes(), features.cols)) * 0x1p-24F;  // Of a sum of squares.
   out.count = std::ssize(chosen);
   out.width = features.cols;
   out.words.resize(out.count * words + coded_padding);
