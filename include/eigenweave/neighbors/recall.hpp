@@ -55,7 +55,7 @@ bool refine_until_enough(Widening& search, std::span<const Stratum> strata, Job&
   constexpr double least_step = 1.1;
   double reach = 0.01;
   for (const Stratum& stratum : strata) {
-    for (double miss = 1 - stratum.aim; !stratum.is_content(stratum.recall_of(search.lists())); miss /= 2) {
+    for (double miss = 1 - stratum.aim; !stratum.is_content(stratum.recall_of(search.lists())); miss *= 0.75) {
       if (reach >= farthest_reach) return false;
       reach = std::max(reach * least_step, search.reach_for(stratum, 1 - miss));
       if (!search.widen(reach, stratum.queries)) return false;
