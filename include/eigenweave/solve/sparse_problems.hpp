@@ -55,7 +55,7 @@ inline std::vector<Strategy> strategies_for_laplacian(const Sparse& matrix, Inde
   const double separator = std::pow(*std::max_element(levels.begin(), levels.end()), 3);
   const double factor_cost =
       300 + 45 * static_cast<double>(count) + separator / 5 / static_cast<double>(matrix.entries());
-  const double filter_cost = static_cast<double>((130 + 6 * std::ssize(levels)) * filter_width(count) / 16);
+  const double filter_cost = static_cast<double>((130 + 6 * std::ssize(levels)) * filter_width(count)) / 16;
   if (filter_cost < std::min(factor_cost, multilevel_cost(count))) return {filter, multilevel, shift_invert, dense};
   if (factor_cost < multilevel_cost(count)) return {shift_invert, multilevel, filter, dense};
   return {multilevel, filter, shift_invert, dense};
