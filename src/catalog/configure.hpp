@@ -23,6 +23,9 @@ void take_graph_options(auto& method, MethodOptions& options) {
                   method.pieces;
                 })
     options.take("--width", method.kernel.width);
+  if constexpr (requires { method.axes = Axes::leading; }) {
+    options.take("--axes", method.axes, {{"leading", Axes::leading}, {"independent", Axes::independent}});
+  }
   if constexpr (requires { method.pieces; }) {
     options.take("--pieces", method.pieces,
                  {{"auto", Pieces::automatic},
@@ -43,7 +46,8 @@ void take_problem_options(auto& method, MethodOptions& options) {
   if constexpr (requires { method.standardize; }) options.take_switch("--standardize", method.standardize);
   if constexpr (requires { method.scaling; }) {
     options.take("--scaling", method.scaling,
-                 {{"correlation", Scaling::correlation},
+                 {{"ridged", Scaling::ridged},
+                  {"correlation", Scaling::correlation},
                   {"constraint", Scaling::constraint},
                   {"unit-variance", Scaling::unit_variance},
                   {"unit-norm", Scaling::unit_norm}});

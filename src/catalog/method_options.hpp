@@ -39,10 +39,9 @@ class MethodOptions {
     }
   }
 
-  /// Yes or no; "auto" keeps the default.
-  template <class Member>
-  void take_switch(const std::string& flag, Member& member) {
-    take(flag, member, {{"auto", member}, {"yes", true}, {"no", false}});
+  /// Yes, no, or "auto" to leave it to the data.
+  void take_switch(const std::string& flag, std::optional<bool>& member) {
+    take(flag, member, {{"auto", std::nullopt}, {"yes", true}, {"no", false}});
   }
 
   /// Refuses the first option that nothing took, and names those that `user` does take.

@@ -1,3 +1,4 @@
+#include <eigenweave/algebra/elementwise.hpp>
 #include <eigenweave/evaluate/recognition.hpp>
 #include <eigenweave/io/model_file.hpp>
 #include <eigenweave/io/report_json.hpp>
@@ -103,8 +104,9 @@ void match(const Arguments& arguments) {
   if (labelled) drop_broken_pairs(views, measuring.paired, workspace);
   Job job(workspace.context());
   const auto project = [&](const Mapping& map, const std::string& view, const io::Dataset& samples) {
-    return Input{.data = map.transform(input_for_model(model, view, samples, workspace), job),
-                 .labels = samples.labels};
+    Array<double> projected = map.transform(input_for_model(model, view, samples, workspace), job);
+    if (!fitted.match_weights.empty()) scale_columns(projected.view(), fitted.match_weights);
+    return Input{.data = std::move(projected), .labels = samples.labels};
   };
   const Input query = project(*fitted.mappings[0], "query", views.query);
   const Input reference = project(*fitted.mappings[1], "reference", views.reference);

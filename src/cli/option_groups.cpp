@@ -93,8 +93,8 @@ OptionGroup projection_options(Arguments& arguments) {
           {method_option("--energy", "SHARE", "Of the variance that the PCA step keeps", arguments),
            method_option("--ridge", "R", "Regularisation", arguments),
            method_option("--standardize", "auto|yes|no", "Whether each column gets unit variance first", arguments),
-           method_option("--scaling", "NAME", "Of the axes: correlation, constraint, unit-variance or unit-norm",
-                         arguments)}};
+           method_option("--scaling", "NAME",
+                         "Of the axes: ridged, correlation, constraint, unit-variance or unit-norm", arguments)}};
 }
 
 OptionGroup view_options(Arguments& arguments) {

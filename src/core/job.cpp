@@ -22,12 +22,21 @@ Job::Job(Context context)
   if (threads_ < 1 || threads_ > detail::most_threads) {
     refuse("threads is ", threads_, "; give 1 to ", detail::most_threads, ", or 0 for every core");
   }
+  if (context_.memory_limit) ledger_ = std::make_shared<detail::Ledger>(static_cast<double>(*context_.memory_limit));
 }
+
+Job::Accounting::Accounting(const Job& job, double held) : outer_(detail::Ledger::current()) {
+  if (job.ledger_ && held > 0) job.ledger_->charge(static_cast<std::size_t>(held));
+  if (job.ledger_) detail::Ledger::current() = job.ledger_.get();
+}
+
+Job::Accounting::~Accounting() { detail::Ledger::current() = outer_; }
 
 Job Job::aside() const {
   Job job(context_);
   job.caller_ = caller_;
   job.stage_ = stage_;
+  job.ledger_ = ledger_;
   job.report_.method = report_.method;
   return job;
 }
@@ -57,13 +66,16 @@ void Job::run_loop(Index count, Index grain, bool tracked, FunctionRef<void(Rang
   }
   std::exception_ptr failure;
   std::atomic_flag failed;
+  detail::Ledger* const ledger = detail::Ledger::current();
   detail::run_team(threads_, [&](int worker) {
+    detail::Ledger* const outer = std::exchange(detail::Ledger::current(), ledger);
     try {
       while (run_range(worker)) continue;
     } catch (...) {
       next = count;
       if (!failed.test_and_set()) failure = std::current_exception();
     }
+    detail::Ledger::current() = outer;
   });
   if (failure) std::rethrow_exception(failure);
 }
@@ -77,9 +89,7 @@ void Job::poll(std::optional<double> fraction) const {
   context_.progress({stage_, fraction});
 }
 
-double Job::memory_left() const {
-  return context_.memory_limit ? static_cast<double>(*context_.memory_limit) : detail::system_memory_left();
-}
+double Job::memory_left() const { return ledger_ ? ledger_->left() : detail::system_memory_left(); }
 
 bool Job::fits_in_memory(double bytes) const {
   return (!context_.memory_limit && bytes < too_small_to_ask_the_system) || bytes <= memory_left();

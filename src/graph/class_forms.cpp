@@ -90,7 +90,8 @@ struct Block {
   ClassSplit<BlockSums> sums;
 };
 
-void sum_block(Block& block, const Side& left, const Side& right, RowWeigher weigh) {
+void sum_block(Block& block, const Side& left, const Side& right, RowWeigher weigh,
+               std::span<const double> class_weights) {
   const Index size = std::ssize(block.rows);
   const Partners& partners = block.partners;
   const BlockSums empty{Array<double>(right.labelled.features.cols, size, 0), std::vector<double>(size, 0),
@@ -122,7 +123,9 @@ void sum_block(Block& block, const Side& left, const Side& right, RowWeigher wei
       for (Index j = 0; j < akin; ++j) {
         const Vertex label = right.labelled.classes[chosen[j]];
         for (Index i = 0; i < size; ++i) {
-          same(j, i) = left.labelled.classes[block.rows[i]] == label ? std::exchange(weights(j, i), 0) : 0;
+          same(j, i) = left.labelled.classes[block.rows[i]] == label
+                           ? class_weights[label] * std::exchange(weights(j, i), 0)
+                           : 0;
         }
       }
       block.sums.same.add(same.view().middle_rows(0, akin), features.middle_rows(0, akin), first);
@@ -156,6 +159,7 @@ ClassSplit<JointForm> streamed_forms(const Ends& ends, Index neighbors, Index pa
   const LabelledPoints& left = ends.left;
   const LabelledPoints& right = ends.right;
   const bool within = ends.within;
+  const std::vector<double> class_weights = ends.class_weights();
   const Points left_points(left.positions);
   const std::optional<Points> own_right = within ? std::nullopt : std::optional(Points(right.positions));
   const Points& right_points = own_right ? *own_right : left_points;
@@ -181,7 +185,7 @@ ClassSplit<JointForm> streamed_forms(const Ends& ends, Index neighbors, Index pa
       block.partners = within && partners >= rows
                            ? later_rows(from, top + range.begin, range.size())
                            : choose_partners(to, first_class, left.classes[block.rows.back()], partners, random);
-      sum_block(block, from, to, weigh);
+      sum_block(block, from, to, weigh, class_weights);
     });
     for (const Block& block : std::span(wave).first(groups_of(block_rows, height))) {
       const ConstView features = gather(left.features, block.rows, gathered);

@@ -56,15 +56,13 @@ struct Factored {
 
 }  // namespace
 
-Lists reconstruction_weights(const Finder& find, const Neighbors& neighbors, double ridge) {
-  Lists weights = Neighbors(neighbors).known_to_be<Order::any>();
-  find.job().parallel_for(neighbors.rows(), 64, [&](Range range) {
+void for_each_patch(const Finder& find, const Neighbors& neighbors, FunctionRef<void(Index, const Patch&)> visit) {
+  find.job().parallel_for(neighbors.rows(), 16, [&](Range range) {
     for (Index i = range.begin; i < range.end; ++i) {
       const Array<double> gram = patch_gram(find.queries(), i, find.candidates(), neighbors.columns_of(i));
-      std::ranges::copy(Patch{gram, find.job()}.reconstruction(ridge), weights.values_of(i).begin());
+      visit(i, Patch{gram, find.job()});
     }
   });
-  return weights;
 }
 
 void for_each_patch(const Samples& samples, std::span<const Vertex> rows, const Neighbors& neighbors,

@@ -130,7 +130,7 @@ Partition connected_pieces(SparseView graph) {
 }
 
 // Boruvka's rounds. The largest piece need not search: each of the others finds its own shortest edge.
-Neighbors bridge_pieces(const Samples& samples, const Neighbors& neighbors, Job& job) {
+std::vector<Triplet> spanning_bridges(const Samples& samples, const Neighbors& neighbors, Job& job) {
   const Index rows = neighbors.rows();
   DisjointSets sets = joined_by(neighbors);
   std::vector<Triplet> bridges;
@@ -146,10 +146,16 @@ Neighbors bridge_pieces(const Samples& samples, const Neighbors& neighbors, Job&
       if (best.row == none || edge.value < best.value) best = edge;
     }
     for (const Triplet& edge : std::span(shortest).subspan(1)) {
-      if (sets.join(edge.row, edge.column)) bridges.insert(bridges.end(), {edge, {edge.column, edge.row, edge.value}});
+      if (sets.join(edge.row, edge.column)) bridges.push_back(edge);
     }
   }
-  return merged(neighbors, from_triplets(rows, rows, bridges), job);
+  return bridges;
+}
+
+Neighbors with_bridges(const Neighbors& neighbors, std::span<const Triplet> bridges, const Job& job) {
+  std::vector<Triplet> both_ways(bridges.begin(), bridges.end());
+  for (const Triplet& edge : bridges) both_ways.push_back({edge.column, edge.row, edge.value});
+  return merged(neighbors, from_triplets(neighbors.rows(), neighbors.cols, both_ways), job);
 }
 
 Index open_closed_groups(const Samples& samples, std::span<const Vertex> rows, Neighbors& neighbors, Job& job) {

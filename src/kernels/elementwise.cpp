@@ -65,20 +65,30 @@ bool take_reliable_roots(std::span<double> sums, double own, const double* other
 }
 
 // Values under e^-300 become zero, since their products would be subnormal, which is slow.
-template <class Tag>
+template <bool LessOne, class Tag>
 HWY_INLINE void gaussians(Tag tag, std::span<double> squares, double rate) {
   const auto lowest = hn::Set(tag, -300.0);
   for (std::size_t i = 0; i < squares.size(); i += hn::Lanes(tag)) {
     const auto exponent = hn::Min(hn::Mul(hn::LoadU(tag, &squares[i]), hn::Set(tag, -rate)), hn::Zero(tag));
-    hn::StoreU(hn::IfThenElseZero(hn::Gt(exponent, lowest), hn::Exp(tag, hn::Max(exponent, lowest))), tag, &squares[i]);
+    if constexpr (LessOne) {
+      hn::StoreU(hn::Expm1(tag, hn::Max(exponent, lowest)), tag, &squares[i]);
+    } else {
+      hn::StoreU(hn::IfThenElseZero(hn::Gt(exponent, lowest), hn::Exp(tag, hn::Max(exponent, lowest))), tag,
+                 &squares[i]);
+    }
   }
 }
 
-void gaussian_of_squares(std::span<double> squares, double rate) {
+template <bool LessOne>
+HWY_INLINE void all_gaussians(std::span<double> squares, double rate) {
   const hn::ScalableTag<double> tag;
   const std::size_t whole = squares.size() - squares.size() % hn::Lanes(tag);
-  gaussians(tag, squares.first(whole), rate);
-  gaussians(hn::CappedTag<double, 1>(), squares.subspan(whole), rate);
+  gaussians<LessOne>(tag, squares.first(whole), rate);
+  gaussians<LessOne>(hn::CappedTag<double, 1>(), squares.subspan(whole), rate);
+}
+
+void either_gaussian(std::span<double> squares, double rate, bool less_one) {
+  less_one ? all_gaussians<true>(squares, rate) : all_gaussians<false>(squares, rate);
 }
 
 }  // namespace eigenweave::kernels::HWY_NAMESPACE
@@ -90,7 +100,7 @@ namespace eigenweave::kernels {
 HWY_EXPORT(square_doubles);
 HWY_EXPORT(square_floats);
 HWY_EXPORT(take_reliable_roots);
-HWY_EXPORT(gaussian_of_squares);
+HWY_EXPORT(either_gaussian);
 
 bool take_reliable_roots(std::span<double> sums, double own, const double* others, double scale) {
   return HWY_DYNAMIC_DISPATCH(take_reliable_roots)(sums, own, others, scale);
@@ -110,6 +120,11 @@ void eigenweave::scale_squares(View<const float> in, double scale, double factor
 
 void eigenweave::gaussian_of_squares(std::span<double> squares, double rate) {
   using namespace kernels;
-  HWY_DYNAMIC_DISPATCH(gaussian_of_squares)(squares, std::max(rate, std::numeric_limits<double>::min()));
+  HWY_DYNAMIC_DISPATCH(either_gaussian)(squares, std::max(rate, std::numeric_limits<double>::min()), false);
+}
+
+void eigenweave::gaussian_less_one_of_squares(std::span<double> squares) {
+  using namespace kernels;
+  HWY_DYNAMIC_DISPATCH(either_gaussian)(squares, 1, true);
 }
 #endif

@@ -6,6 +6,8 @@
 #include <sys/mman.h>
 #endif
 
+#include "system/memory.hpp"
+
 namespace eigenweave::detail {
 namespace {
 
@@ -17,6 +19,9 @@ std::size_t alignment_for(std::size_t bytes) {
   return bytes >= 16'384 ? 64 : 0;
 }
 
+// Small blocks are many and brief, and counting them would make the threads contend.
+Ledger* ledger_for(std::size_t bytes) { return bytes >= 65536 ? Ledger::current() : nullptr; }
+
 }  // namespace
 
 void advise_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) noexcept {
@@ -26,6 +31,7 @@ void advise_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size
 }
 
 void* allocate_bytes(std::size_t bytes) {
+  if (Ledger* ledger = ledger_for(bytes)) ledger->charge(bytes);
   if (alignment_for(bytes) == 0) return ::operator new(bytes);
   void* memory = ::operator new (bytes, std::align_val_t{alignment_for(bytes)});
   advise_huge_pages(memory, bytes);
@@ -33,6 +39,7 @@ void* allocate_bytes(std::size_t bytes) {
 }
 
 void free_bytes(void* memory, std::size_t bytes) noexcept {
+  if (Ledger* ledger = ledger_for(bytes)) ledger->release(bytes);
   if (alignment_for(bytes) > 0) {
     ::operator delete (memory, std::align_val_t{alignment_for(bytes)});
   } else {

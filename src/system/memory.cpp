@@ -21,15 +21,18 @@ double limit_in(const std::filesystem::path& file) {
   return std::ifstream(file) >> bytes ? bytes : unlimited;
 }
 
-// A control group is bound by every ancestor's limit too. Version 2's line is "0::/path".
+// A control group is bound by every ancestor's limit too. Its line is "0::/path", or in version 1 "4:memory:/path".
 double container_limit() {
-  const std::filesystem::path root = "/sys/fs/cgroup";
-  double limit = std::min(limit_in(root / "memory.max"), limit_in(root / "memory/memory.limit_in_bytes"));
+  double limit = unlimited;
   std::ifstream groups("/proc/self/cgroup");
   for (std::string line; std::getline(groups, line);) {
-    if (!line.starts_with("0::/")) continue;
-    for (std::filesystem::path group = line.substr(4); !group.empty(); group = group.parent_path()) {
-      limit = std::min(limit, limit_in(root / group / "memory.max"));
+    const bool unified = line.starts_with("0::/");
+    const std::size_t start = line.find(":/");
+    if (start == std::string::npos || (!unified && line.find("memory") > start)) continue;
+    const std::filesystem::path root = unified ? "/sys/fs/cgroup" : "/sys/fs/cgroup/memory";
+    for (std::filesystem::path group = line.substr(start + 2);; group = group.parent_path()) {
+      limit = std::min(limit, limit_in(root / group / (unified ? "memory.max" : "memory.limit_in_bytes")));
+      if (group.empty()) break;
     }
   }
   return limit;
@@ -61,6 +64,19 @@ std::string describe_bytes(double bytes) {
     bytes /= 1000;
   }
   return text(std::round(bytes * 10) / 10, " TB");
+}
+
+void Ledger::charge(std::size_t bytes) {
+  const auto held = static_cast<double>(held_ += static_cast<std::ptrdiff_t>(bytes));
+  if (held <= limit_) return;
+  release(bytes);
+  throw TooLarge(text("the job needs over ", describe_bytes(held), " of memory with its input, and the limit is ",
+                      describe_bytes(limit_), "; use fewer rows, neighbors or dimensions, or set landmarks"));
+}
+
+Ledger*& Ledger::current() {
+  thread_local Ledger* ledger = nullptr;
+  return ledger;
 }
 
 }  // namespace eigenweave::detail

@@ -99,7 +99,7 @@ TEST_CASE("the pair filter loses no neighbour, and lanes of paths equal one sour
   ew::Job job;
   const ew::Samples samples(points, job);
   const ew::Neighbors wanted = ew::Finder(samples, job).nearest(6, ew::Search::tree);
-  const ew::Geodesics geodesics(either_way(wanted, wanted, job));
+  const ew::Geodesics geodesics(either_way(wanted, wanted, job).known_to_be<ew::Order::any>());
   ew::Array<double> paths(700, 700);
   for (ew::Vertex source = 0; source < 700; ++source) geodesics.from_vertex(source, paths.row(source));
   on_every_target([&] {

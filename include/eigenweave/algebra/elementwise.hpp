@@ -45,6 +45,9 @@ void to_squared_distances(std::span<double> products, double own, std::span<cons
 /// Turns each square into exp(-rate * square). One that rounding made negative counts as zero.
 void gaussian_of_squares(std::span<double> squares, double rate);
 
+/// Turns each square into exp(-square) - 1.
+void gaussian_less_one_of_squares(std::span<double> squares);
+
 /// Each column's entry of largest magnitude.
 std::vector<double> column_extremes(ConstView matrix);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <thread>
@@ -13,6 +14,10 @@
 #include <eigenweave/core/report.hpp>
 
 namespace eigenweave {
+
+namespace detail {
+class Ledger;
+}
 
 /// One part of a parallel loop.
 struct Range {
@@ -62,6 +67,19 @@ class Job {
   /// A job with the same context and an empty report, for a trial or a minor part. It may be made inside a loop.
   Job aside() const;
 
+  /// While it lives, this thread's buffers count towards the context's memory limit, and so do those of its loops.
+  class Accounting {
+   public:
+    /// `held` bytes count from the start.
+    explicit Accounting(const Job& job, double held = 0);
+    Accounting(const Accounting&) = delete;
+    Accounting& operator=(const Accounting&) = delete;
+    ~Accounting();
+
+   private:
+    detail::Ledger* outer_;
+  };
+
  private:
   using Clock = std::chrono::steady_clock;
 
@@ -70,6 +88,7 @@ class Job {
 
   Context context_;
   int threads_;
+  std::shared_ptr<detail::Ledger> ledger_;  // Null without a limit.
   Report report_;
   std::string stage_;
   std::thread::id caller_ = std::this_thread::get_id();

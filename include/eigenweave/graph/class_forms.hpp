@@ -53,8 +53,9 @@ inline Index partners_for(std::optional<Index> asked, Index neighbors, Index row
 
 }  // namespace detail
 
-/// The edge forms of a graph, split by class. A rule that only counts neighbours is streamed if they are many, so that
-/// memory is linear in the rows for any count. `partners` then makes the time linear too.
+/// The edge forms of a graph, split by class, with `Ends::class_weights` on the edges within a class. A rule that only
+/// counts neighbours is streamed if they are many, so that memory is linear in the rows for any count. `partners` then
+/// makes the time linear too.
 template <EdgeRule Edges, WeightRule Weights>
 ClassSplit<JointForm> class_forms(const Ends& ends, const Edges& edges, const Weights& weights,
                                   std::optional<Index> partners, Job& job) {
@@ -67,8 +68,9 @@ ClassSplit<JointForm> class_forms(const Ends& ends, const Edges& edges, const We
       return detail::streamed_forms(ends, neighbors, detail::partners_for(partners, neighbors, rows, job), weigh, job);
     }
   }
-  const auto [same, other] =
-      split_by_class(ends.graph(edges, weights, job), ends.left.classes, ends.right.classes, job);
+  auto [same, other] = split_by_class(ends.graph(edges, weights, job), ends.left.classes, ends.right.classes, job);
+  const std::vector<double> factors = ends.class_weights();
+  for (Index i = 0; i < same.rows(); ++i) scale(as_column(same.values_of(i)), factors[ends.left.classes[i]]);
   return {edge_form(ends.left.features, same, ends.right.features, job),
           edge_form(ends.left.features, other, ends.right.features, job)};
 }

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <eigenweave/graph/builders.hpp>
@@ -23,6 +25,27 @@ struct Ends {
   LabelledPoints left;
   LabelledPoints right;
   bool within = false;
+
+  /// The factor on the weight of each class's own edges. A class of m rows has about m^2 of them, so they count 1 / m
+  /// each, scaled so that classes of one size keep their weights.
+  static std::vector<double> class_weights(std::vector<double> sizes, std::span<const double> other_sizes) {
+    scale_rows(as_column(sizes), other_sizes);
+    std::vector<double> weights = powers(sizes, 0.5);
+    const double mean = sum_of(sizes) / sum_of(weights);
+    for (double& weight : weights) weight = weight > 0 ? mean / weight : 0;
+    return weights;
+  }
+
+  std::vector<double> class_weights() const {
+    const auto classes = [](const LabelledPoints& end) {
+      return *std::max_element(end.classes.begin(), end.classes.end()) + 1;
+    };
+    std::vector<double> sizes(std::max(classes(left), classes(right)), 0);
+    std::vector<double> other_sizes = sizes;
+    for (const Vertex label : left.classes) ++sizes[label];
+    for (const Vertex label : right.classes) ++other_sizes[label];
+    return class_weights(std::move(sizes), other_sizes);
+  }
 
   static Ends of_one_view(const LabelledPoints& points) { return {points, points, true}; }
 

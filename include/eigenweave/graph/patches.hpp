@@ -58,8 +58,19 @@ struct Misfit {
   double weight = 0;
 };
 
+/// Calls visit(i, patch) in parallel for each query.
+void for_each_patch(const Finder& find, const Neighbors& neighbors, FunctionRef<void(Index, const Patch&)> visit);
+
 /// The neighbours with their reconstruction weights in place of their distances.
-Lists reconstruction_weights(const Finder& find, const Neighbors& neighbors, double ridge = default_patch_ridge);
+inline Lists reconstruction_weights(const Finder& find, const Neighbors& neighbors,
+                                    double ridge = default_patch_ridge) {
+  Lists weights = Neighbors(neighbors).known_to_be<Order::any>();
+  for_each_patch(find, neighbors, [&](Index i, const Patch& patch) {
+    const std::vector<double> own = patch.reconstruction(ridge);
+    std::copy(own.begin(), own.end(), weights.values_of(i).begin());
+  });
+  return weights;
+}
 
 /// Calls visit(i, patch) in parallel for each vertex that has neighbours. Vertex i is row rows[i] of the samples.
 void for_each_patch(const Samples& samples, std::span<const Vertex> rows, const Neighbors& neighbors,

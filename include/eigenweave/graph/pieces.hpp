@@ -17,8 +17,11 @@ struct Partition {
 /// The connected pieces, whatever the edges' directions. Larger pieces come first.
 Partition connected_pieces(SparseView graph);
 
-/// Adds, in both directions, the shortest edges that join all pieces into one.
-Neighbors bridge_pieces(const Samples& samples, const Neighbors& neighbors, Job& job);
+/// The shortest edges that join all pieces into one.
+std::vector<Triplet> spanning_bridges(const Samples& samples, const Neighbors& neighbors, Job& job);
+
+/// Adds new edges, in both directions.
+Neighbors with_bridges(const Neighbors& neighbors, std::span<const Triplet> bridges, const Job& job);
 
 /// A group of rows that no edge leaves can be rebuilt from itself alone, so each one after the first adds a false null
 /// vector to LLE's matrix. Until one is left, the k outermost rows of each group also get their k nearest rows outside

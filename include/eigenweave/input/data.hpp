@@ -48,6 +48,11 @@ class Data {
   Index rows() const;
   Index cols() const;
 
+  double bytes() const {
+    if (sparse() != nullptr) return 12.0 * static_cast<double>(sparse()->entries());
+    return (dense<float>() != nullptr ? 4.0 : 8.0) * static_cast<double>(rows() * cols());
+  }
+
   /// Null unless the matrix is stored that way.
   template <class T>
   const Dense<T>* dense() const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -23,32 +24,25 @@ enum class Scaling {
   constraint,     ///< As the eigenproblem leaves it.
   unit_variance,  ///< Of the training rows' coordinates.
   unit_norm,      ///< Of the weights on the input's columns.
+  ridged,  ///< As `correlation`, with a ridge on both variances, so that an overfitted axis counts for little too.
 };
-
-/// Whether to standardise: as asked, or else when the columns are in unlike units, which adds a note.
-inline bool should_standardize(const Input& input, const ColumnMoments& moments, std::optional<bool> asked,
-                               std::string_view whose, Job& job) {
-  if (asked) return *asked;
-  const std::vector<Index> dominant = dominant_columns(moments);
-  if (dominant.empty()) return false;
-  job.note(text("the columns of ", whose, " seem to be in unlike units, since ",
-                input.describe_column(dominant.front()),
-                " swamps the others, so they were standardised; set standardize to override this"));
-  return true;
-}
 
 /// One view as a linear method sees it: a matrix X of centred principal components, scaled so that the mean squared
 /// row norm is 1. X itself is computed only if something asks for it. It borrows the job, and is for one thread.
 class Features {
  public:
   /// Centres, perhaps standardises, and keeps the principal components that hold the share `energy` of the variance.
-  /// Without one it keeps the columns as they are.
-  Features(const Input& input, const ColumnMoments& moments, bool standardize, std::optional<double> energy, Job& job)
-      : centered_(input.data, Centering::of(moments, standardize), job), labels_(input.labels), job_(&job) {
+  /// There are at `most` so many. Without a share it keeps the columns as they are.
+  Features(const Input& input, const ColumnMoments& moments, bool standardize, std::optional<double> energy, Job& job,
+           Index most = std::numeric_limits<Index>::max())
+      : centered_(input.data, Centering::of(moments, standardize), job),
+        standardized_(standardize),
+        labels_(input.labels),
+        job_(&job) {
     if (energy && !(*energy > 0 && *energy <= 1)) refuse("energy is ", *energy, "; give a share above 0 and at most 1");
     double factor = 1 / std::sqrt(sum_of(centered_.centering().variances(moments)));
     if (energy) {
-      Eigenpairs axes = axes_holding(centered_, *energy, job);
+      Eigenpairs axes = axes_holding(centered_, centered_.centering().variances(moments), *energy, most, job);
       factor = std::sqrt(static_cast<double>(rows()) / sum_of(axes.values));
       basis_ = std::move(axes.vectors);
       scatter_ = factor * factor * Form::diagonal(axes.values);
@@ -66,6 +60,7 @@ class Features {
       : centered_(data, {column_moments(data, basis.job()).means, basis.centered_.centering().factors}, basis.job()),
         basis_(basis.basis_),
         unit_(basis.unit_),
+        standardized_(basis.standardized_),
         labels_(std::move(labels)),
         job_(basis.job_) {}
 
@@ -76,6 +71,14 @@ class Features {
 
   /// The length of one unit of X, in the input's units or, if it was standardised, in standard deviations.
   double unit() const { return unit_; }
+  bool is_standardized() const { return standardized_; }
+
+  /// One number for each row, which is the same for equal rows.
+  Array<double> random_projection() const {
+    Array<double> direction(centered_.cols(), 1);
+    fill_at_random(direction, 0, *job_);
+    return centered_.times(direction, *job_);
+  }
 
   /// X
   ConstView scores() const {
@@ -174,6 +177,7 @@ class Features {
   Centered centered_;
   Array<double> basis_;
   double unit_ = 1;
+  bool standardized_;
   Labels labels_;
   Job* job_;
   mutable std::optional<Array<double>> scores_;

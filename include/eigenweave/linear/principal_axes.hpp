@@ -111,25 +111,12 @@ inline bool extend(Eigenpairs& found, const Centered& matrix, std::span<const do
 
 }  // namespace detail
 
-/// The fewest axes that hold the share `energy` of the variance, and none with under 1e-10 of the first one's.
-inline Eigenpairs axes_holding(const Centered& matrix, double energy, const Job& job) {
-  Eigenpairs pairs = detail::gram_eigenpairs(matrix, matrix.cols(), job);
-  std::vector<double>& values = pairs.values;
-  detail::drop_below(detail::reliable_share, values);
-  if (energy < 1) {
-    const double wanted = energy * sum_of(values);
-    std::size_t kept = 0;
-    for (double reached = 0; reached < wanted && kept < values.size(); ++kept) reached += values[kept];
-    values.resize(kept);
-  }
-  return detail::as_axes(matrix, std::move(pairs), job);
-}
-
 /// The first `count` axes, or as many as stand out from rounding. A large matrix then needs neither Z' Z nor Z Z'.
 /// `variances` are those of Z's columns.
 inline Eigenpairs leading_axes(const Centered& matrix, std::span<const double> variances, Index count, const Job& job) {
   Eigenpairs pairs = detail::gram_eigenpairs(matrix, count, job);
-  const Index possible = std::min(std::ssize(pairs.values), matrix.rows() - 1);
+  const Index varying = std::count_if(variances.begin(), variances.end(), [](double variance) { return variance > 0; });
+  const Index possible = std::min({std::ssize(pairs.values), matrix.rows() - 1, varying});
   const bool may_extend = matrix.cols() <= detail::largest_dense_gram && !matrix.is_sparse();
   detail::drop_below(may_extend ? detail::reliable_share : detail::rounding_share, pairs.values);
   pairs = detail::as_axes(matrix, std::move(pairs), job);
@@ -137,6 +124,20 @@ inline Eigenpairs leading_axes(const Centered& matrix, std::span<const double> v
     more = detail::extend(pairs, matrix, variances, possible, job);
   }
   return pairs;
+}
+
+/// The fewest axes that hold the share `energy` of the variance, and at `most` so many.
+inline Eigenpairs axes_holding(const Centered& matrix, std::span<const double> variances, double energy, Index most,
+                               const Job& job) {
+  if (energy == 1) return leading_axes(matrix, variances, std::min(most, matrix.cols()), job);
+  Eigenpairs pairs = detail::gram_eigenpairs(matrix, matrix.cols(), job);
+  std::vector<double>& values = pairs.values;
+  detail::drop_below(detail::reliable_share, values);
+  const double wanted = energy * sum_of(values);
+  std::size_t kept = 0;
+  for (double reached = 0; reached < wanted && kept < values.size(); ++kept) reached += values[kept];
+  values.resize(kept);
+  return detail::as_axes(matrix, std::move(pairs), job);
 }
 
 }  // namespace eigenweave

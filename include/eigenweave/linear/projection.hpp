@@ -22,7 +22,7 @@ class Projection final : public Mapping {
 
   Index axes() const override { return map_.matrix.cols(); }
 
-  Array<double> transform(const Input& samples, Job& job) const override { return map_(samples, job); }
+  Array<double> coordinates_of(const Input& samples, Job& job) const override { return map_(samples, job); }
 
   /// To the nearest training row after that row is projected onto the span of the axes, so that the model need not
   /// keep the training features.

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <eigenweave/linear/features.hpp>
+#include <eigenweave/stages/leading_pairs.hpp>
 
 namespace eigenweave {
 
@@ -20,20 +21,6 @@ struct Quotient {
   Index most = every_axis;
   Scaling scaling = Scaling::constraint;  ///< `correlation` multiplies each direction by its eigenvalue.
 };
-
-/// The first `dimensions` of some candidates, with their residuals and the gap to the next.
-inline Eigenpairs leading_pairs(const Eigenpairs& all, std::span<const Vertex> candidates, Index dimensions) {
-  const std::span<const Vertex> kept = candidates.first(std::min(dimensions, std::ssize(candidates)));
-  Eigenpairs pairs{{}, select_columns(all.vectors, kept), {all.diagnostics.strategy, all.diagnostics.iterations}};
-  for (const Vertex k : kept) {
-    pairs.values.push_back(all.values[k]);
-    if (k < std::ssize(all.diagnostics.residuals)) pairs.diagnostics.residuals.push_back(all.diagnostics.residuals[k]);
-  }
-  if (kept.size() < candidates.size()) {
-    pairs.diagnostics.eigengap = relative_gap(pairs.values.back(), all.values[candidates[dimensions]]);
-  }
-  return pairs;
-}
 
 /// At most `dimensions` scaled directions.
 inline Eigenpairs solve_quotient(const Features& features, const Quotient& quotient, Index dimensions) {
@@ -51,7 +38,7 @@ inline Eigenpairs solve_quotient(const Features& features, const Quotient& quoti
     refuse(job.method(), " finds no direction with a positive eigenvalue; give more distinct rows, or try pca");
   }
   Eigenpairs pairs = leading_pairs(all, candidates, dimensions);
-  if (quotient.scaling == Scaling::correlation) {
+  if (quotient.scaling == Scaling::correlation || quotient.scaling == Scaling::ridged) {
     scale_columns(pairs.vectors, pairs.values);
   } else if (quotient.scaling != Scaling::constraint) {
     features.normalize(pairs.vectors, quotient.scaling);

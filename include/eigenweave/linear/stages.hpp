@@ -13,6 +13,7 @@
 
 #include <eigenweave/linear/projection.hpp>
 #include <eigenweave/linear/quotient.hpp>
+#include <eigenweave/linear/wild_rows.hpp>
 #include <eigenweave/stages/road.hpp>
 
 // The linear family: methods of one view that learn a matrix.
@@ -94,10 +95,14 @@ struct LinearSettings {
 };
 
 inline Features features_of(const Columns& columns, const LinearSettings& settings, Job& job) {
-  const Input& input = columns.input;
-  const bool standardize = should_standardize(input, columns.moments, settings.standardize, "the input", job);
+  Input input = columns.input;
+  const std::optional<Data> tamed =
+      settings.energy < 1 ? with_wild_rows_tamed(input.data, columns.moments, "the input", job) : std::nullopt;
+  if (tamed) input.data = *tamed;
+  const ColumnMoments moments = tamed ? column_moments(input.data, job) : columns.moments;
+  const bool standardize = should_standardize(input, moments, settings.standardize, "the input", job);
   const Input training = settings.traits.distinct_rows ? without_copies(input, settings.traits.labels, job) : input;
-  Features features(training, training.rows() < input.rows() ? column_moments(training.data, job) : columns.moments,
+  Features features(training, training.rows() < input.rows() ? column_moments(training.data, job) : moments,
                     standardize, settings.energy, job);
   job.chose("principal components", text(features.cols()));
   if (features.cols() < std::min(settings.dimensions, input.data.cols()) && settings.energy < 1) {

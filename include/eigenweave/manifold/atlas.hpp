@@ -23,6 +23,7 @@ struct Atlas {
   std::shared_ptr<const std::vector<PieceEmbedding>> pieces;
   bool keeps_units;
   Layout layout;
+  double same_within = 0;  ///< A new sample this close to a training row is that row.
 
   Index axes() const { return layout.factors.cols(); }
 
@@ -45,7 +46,7 @@ struct Atlas {
     for (Vertex query = 0; query < edges.rows(); ++query) {
       const Vertex nearest = edges.columns_of(query).front();
       const Vertex piece = addresses->piece_of_distinct[nearest];
-      if (edges.values_of(query).front() == 0 || !(*pieces)[piece].extension) {
+      if (edges.values_of(query).front() <= same_within || !(*pieces)[piece].extension) {
         place(nearest, coordinates.row(query));
       } else {
         arriving_in[piece].push_back(query);
@@ -73,6 +74,9 @@ struct Atlas {
     archive.put_list("vertex_of_distinct", addresses->vertex_of_distinct);
     archive.put("layout/factors", share(layout.factors));
     archive.put("layout/offsets", share(layout.offsets));
+    archive.put("layout/directions", share(layout.bearings.directions));
+    archive.put("layout/signs", share(layout.bearings.signs));
+    archive.put_number("same_within", same_within);
     archive.put_number("piece_count", static_cast<double>(pieces->size()));
     for (std::size_t number = 0; number < pieces->size(); ++number) {
       const PieceEmbedding& piece = (*pieces)[number];

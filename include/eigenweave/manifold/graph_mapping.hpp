@@ -33,7 +33,9 @@ class AtlasMapping : public Mapping {
     for (PieceEmbedding& piece : *pieces) {
       std::transform(piece.eigenvalues.begin(), piece.eigenvalues.end(), piece.scales.begin(), scale_of_eigenvalue);
     }
-    const Atlas atlas{atlas_.addresses, pieces, atlas_.keeps_units, lay_out(*pieces, axes(), atlas_.keeps_units, job)};
+    Atlas atlas = atlas_;
+    atlas.pieces = pieces;
+    atlas.layout = lay_out(*pieces, axes(), atlas.keeps_units, atlas_.layout.bearings, job);
     Placement placed{atlas.embedding(job), {with_atlas(atlas)}};
     sign_axes(placed);
     return placed;
@@ -59,7 +61,7 @@ class GraphMapping final : public AtlasMapping {
   GraphMapping(Samples training, Edges edges, Atlas atlas)
       : AtlasMapping(std::move(training), std::move(atlas)), edges_(std::move(edges)) {}
 
-  Array<double> transform(const Input& samples, Job& job) const override {
+  Array<double> coordinates_of(const Input& samples, Job& job) const override {
     job.stage("neighbors");
     const Samples queries = training().admit(samples, job);
     const Finder find(queries, training(), job);

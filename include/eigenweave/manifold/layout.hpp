@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <eigenweave/algebra/elementwise.hpp>
 #include <eigenweave/input/columns.hpp>
-#include <eigenweave/manifold/piece.hpp>
+#include <eigenweave/manifold/bearings.hpp>
 
 namespace eigenweave::detail {
 
@@ -16,6 +18,7 @@ namespace eigenweave::detail {
 struct Layout {
   Array<double> factors;
   Array<double> offsets;
+  Bearings bearings = {};
 
   void place(Index piece, std::span<const double> entries, std::span<double> coordinates) const {
     const double* factor = &factors(piece, 0);
@@ -76,10 +79,46 @@ inline void pack(std::span<const Box> boxes, Array<double>& offsets) {
   }
 }
 
-/// The first piece is the largest, and stays as it is. The others are packed beside it without overlap and, unless
+/// Each piece, the nearest first, moves out from the first along its direction until it is clear of the others.
+inline void arrange(std::span<const Box> boxes, ConstView directions, Array<double>& offsets) {
+  using Point = std::array<double, 2>;
+  const auto half = [&](Index i) { return Point{boxes[i].width / 2, boxes[i].height / 2}; };
+  const auto middle = [&](Index i) { return Point{boxes[i].left + half(i)[0], boxes[i].bottom + half(i)[1]}; };
+  const double gap = boxes[0].width > 0 || boxes[0].height > 0 ? std::max(boxes[0].width, boxes[0].height) / 5 : 1;
+  std::vector<double> lengths;
+  for (Index i = 0; i < directions.rows; ++i)
+    lengths.push_back(i == 0 ? -1 : dot(directions.row(i), directions.row(i)));
+
+  std::vector<std::pair<Index, Point>> placed;  // With their centres, from the first one's.
+  for (const Vertex piece : least_first(lengths, directions.rows)) {
+    Point way{directions(piece, 0), directions.cols > 1 ? directions(piece, 1) : 0};
+    if (lengths[piece] < 1e-200) way = {1, 0};
+    double far = 0;
+    for (double before = -1; far > before;) {
+      before = far;
+      for (const auto& [other, center] : placed) {
+        double exit = std::numeric_limits<double>::infinity();
+        for (std::size_t axis = 0; axis < 2; ++axis) {
+          const double clear = half(piece)[axis] + half(other)[axis] + gap;
+          if (std::abs(far * way[axis] - center[axis]) > 0.999 * clear) exit = 0;
+          if (way[axis] != 0) exit = std::min(exit, center[axis] / way[axis] + clear / std::abs(way[axis]));
+        }
+        far = std::max(far, exit);
+      }
+    }
+    const Point center{far * way[0], far * way[1]};
+    placed.emplace_back(piece, center);
+    for (Index axis = 0; axis < std::min<Index>(2, offsets.cols()); ++axis) {
+      offsets(piece, axis) = middle(0)[axis] + center[axis] - middle(piece)[axis];
+    }
+  }
+}
+
+/// The first piece is the largest, and stays as it is. The others go beside it without overlap and, unless
 /// they keep their units, get its spread times the root of their share of its rows.
-inline Layout lay_out(std::span<const PieceEmbedding> pieces, Index axes, bool keeps_units, const Job& job) {
-  Layout layout{Array<double>(std::ssize(pieces), axes, 0), Array<double>(std::ssize(pieces), axes, 0)};
+inline Layout lay_out(std::span<const PieceEmbedding> pieces, Index axes, bool keeps_units, const Bearings& bearings,
+                      const Job& job) {
+  Layout layout{Array<double>(std::ssize(pieces), axes, 0), Array<double>(std::ssize(pieces), axes, 0), bearings};
   std::copy(pieces[0].scales.begin(), pieces[0].scales.end(), layout.factors.row(0).begin());
   if (pieces.size() == 1) return layout;
   const double first_spread = spread_of(pieces[0], job);
@@ -89,11 +128,12 @@ inline Layout lay_out(std::span<const PieceEmbedding> pieces, Index axes, bool k
     const double share = static_cast<double>(piece.vectors.rows()) / static_cast<double>(pieces[0].vectors.rows());
     const double spread = i == 0 || keeps_units ? 0 : spread_of(piece, job);
     const double size = spread > 1e-290 && first_spread > 0 ? first_spread * std::sqrt(share) / spread : 1;
-    const std::vector<double> signs = column_signs(piece.vectors);
+    std::vector<double> signs = column_signs(piece.vectors);
+    for (Index j = 0; j < std::min(bearings.signs.cols(), std::ssize(signs)); ++j) signs[j] = bearings.signs(i, j);
     for (Index j = 0; j < piece.vectors.cols(); ++j) layout.factors(i, j) = signs[j] * size * piece.scales[j];
     boxes.push_back(box_of(piece.vectors, layout.factors.row(i)));
   }
-  pack(boxes, layout.offsets);
+  bearings.directions.rows() > 0 ? arrange(boxes, bearings.directions, layout.offsets) : pack(boxes, layout.offsets);
   return layout;
 }
 

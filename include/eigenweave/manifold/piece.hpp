@@ -6,6 +6,7 @@
 
 #include <eigenweave/graph/builders.hpp>
 #include <eigenweave/input/archive.hpp>
+#include <eigenweave/manifold/harmonics.hpp>
 
 // What a graph method is given, and what it returns.
 
@@ -18,6 +19,7 @@ struct Piece {
   const Neighbors& neighbors;    ///< Between vertices.
   Index dimensions;              ///< At least 1, and below the number of vertices.
   Job& job;
+  Axes axes = Axes::leading;
   bool is_rough = false;  ///< Whether the edges are known only to about six digits, or not all are known.
 
   Index size() const { return std::ssize(rows); }

@@ -1,21 +1,25 @@
 #pragma once
 
 #include <algorithm>
-#include <atomic>
+#include <mutex>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include <eigenweave/graph/pieces.hpp>
 #include <eigenweave/manifold/atlas.hpp>
-#include <eigenweave/stages/checks.hpp>
+#include <eigenweave/manifold/copies.hpp>
+#include <eigenweave/manifold/folds.hpp>
+#include <eigenweave/manifold/gaps.hpp>
 
 // From samples and their neighbours to pieces of distinct rows, each embedded by the method.
 
 namespace eigenweave {
 
-/// What to do with a graph in several pieces. By default Isomap bridges them, where it has the distances to do so, and
-/// the other methods embed each alone, since their axes would otherwise only say which piece a row is in.
+/// What to do with a graph in several pieces. By default Isomap bridges them all. The other methods bridge small gaps,
+/// embed what is left alone, since their axes would otherwise only say which piece a row is in, and arrange those
+/// pieces by their true distances. `separate` embeds every piece alone, and only packs them.
 enum class Pieces { automatic, bridge, separate, error };
 
 /// What a graph method reads from the samples, which decides the input that it takes and the repairs that it needs.
@@ -27,41 +31,27 @@ enum class Geometry {
 
 namespace detail {
 
-struct DistinctRows {
-  Samples samples;
-  std::vector<Vertex> of_row;
-  bool are_floats;
-};
-
-/// Copies would fill each other's neighbourhoods.
-inline DistinctRows distinct_rows(const Samples& all, const Input& input, Job& job) {
-  std::vector<Vertex> of_row = all.first_copies(job);
-  std::vector<Vertex> firsts;
-  for (Vertex row = 0; row < std::ssize(of_row); ++row) {
-    const Vertex first = of_row[row];
-    of_row[row] = first == row ? static_cast<Vertex>(firsts.size()) : of_row[first];
-    if (first == row) firsts.push_back(row);
-  }
-  if (firsts.size() == 1) refuse_equal_rows(all.rows());
-  const std::size_t copies = of_row.size() - firsts.size();
-  if (copies > 0) job.note(text(copies, " of the rows repeat earlier ones, and get their coordinates"));
-  return {copies > 0 ? all.select(firsts, job) : all, std::move(of_row), input.data.came_as_floats()};
-}
-
 /// What a graph method asks of the stages here.
 struct SplitPlan {
   Index dimensions;
   Geometry geometry;
   Pieces pieces;
   FunctionRef<PieceEmbedding(const Piece&)> embed;
+  Axes axes;
+  bool is_rough;
+  bool chooses_edges;  ///< Whether the user left the graph to us.
+  bool tests_folds;
 };
 
 struct EmbeddedGraph {
-  Partition found;  ///< Before any repair.
-  Index neighbors;  ///< Of a row, on average.
+  Partition found = {};  ///< Before any repair.
+  Index neighbors = 0;   ///< Of a row, on average.
   Addresses addresses = {};
   std::vector<PieceEmbedding> pieces = {};  ///< Largest first.
+  Bearings bearings = {};
   Index opened_groups = 0;
+  Index crossing_edges = 0;  ///< That cut across folds.
+  Index safe_neighbors = 0;  ///< So many of every row's nearest do not.
 
   bool is_underdetermined() const {
     return std::any_of(pieces.begin(), pieces.end(), [](const PieceEmbedding& piece) { return piece.underdetermined; });
@@ -73,34 +63,51 @@ struct EmbeddedGraph {
   }
 };
 
-inline EmbeddedGraph embed_graph(const SplitPlan& plan, const DistinctRows& distinct, Neighbors neighbors, Job& job) {
-  const Samples& samples = distinct.samples;
-  job.stage("graph");
-  check_neighbors(neighbors, samples.rows());
-  EmbeddedGraph graph{connected_pieces(neighbors), neighbors.entries() / neighbors.rows()};
-  Partition parts = graph.found;
-  if (parts.parts() > 1 && plan.pieces == Pieces::error) {
+/// Adds the bridges that the plan calls for, and returns the pieces that are left.
+inline Partition bridge(const SplitPlan& plan, const Samples& samples, const EmbeddedGraph& graph, Neighbors& neighbors,
+                        Job& job) {
+  if (graph.found.parts() == 1 || plan.pieces == Pieces::separate) return graph.found;
+  if (plan.pieces == Pieces::error) {
     refuse(graph.describe_pieces(), "; use more neighbors, or let pieces be bridge or separate");
   }
-  const bool bridges_by_default = plan.geometry == Geometry::path_lengths && samples.has_all_distances();
-  if (parts.parts() > 1 &&
-      (plan.pieces == Pieces::bridge || (plan.pieces == Pieces::automatic && bridges_by_default))) {
-    neighbors = bridge_pieces(samples, neighbors, job);
-    parts = {std::vector<Vertex>(samples.rows(), 0), {samples.rows()}};
+  if (!samples.has_all_distances()) return graph.found;
+  std::vector<Triplet> bridges = spanning_bridges(samples, neighbors, job);
+  if (plan.pieces == Pieces::automatic && plan.geometry != Geometry::path_lengths) {
+    bridges = small_gaps(samples, graph.found, std::move(bridges));
   }
+  neighbors = with_bridges(neighbors, bridges, job);
+  return connected_pieces(neighbors);
+}
 
+inline EmbeddedGraph embed_graph(const SplitPlan& plan, const DistinctRows& distinct, Neighbors neighbors,
+                                 Partition found, Job& job) {
+  const Samples& samples = distinct.samples;
+  EmbeddedGraph graph{std::move(found), neighbors.entries() / neighbors.rows()};
+  Partition parts = bridge(plan, samples, graph, neighbors, job);
   SplitGraph split = split_graph(neighbors, parts, job);
   neighbors = {};
+
   graph.pieces.resize(parts.parts());
-  std::atomic<Index> opened = 0;
+  graph.safe_neighbors = graph.neighbors;
+  std::mutex tally;
   const auto embed = [&](Index number, Job& own) {
     const std::vector<Vertex>& rows = split.rows_of_part[number];
     Neighbors edges = std::move(split.edges_of_part[number]);
     graph.pieces[number].vectors = Array<double>(1, 0);
     if (rows.size() == 1) return;
-    if (plan.geometry == Geometry::patches) opened += open_closed_groups(samples, rows, edges, own);
-    const Index dimensions = std::min(plan.dimensions, std::ssize(rows) - 1);
-    graph.pieces[number] = plan.embed({samples, rows, edges, dimensions, own, distinct.are_floats});
+    const Piece piece{samples, rows,      edges,        std::min(plan.dimensions, std::ssize(rows) - 1),
+                      own,     plan.axes, plan.is_rough};
+    if (std::optional<Unfolded> cut = plan.tests_folds ? unfolded(piece) : std::nullopt) {
+      const std::scoped_lock lock(tally);
+      graph.crossing_edges += edges.entries() - cut->neighbors.entries();
+      graph.safe_neighbors = std::min(graph.safe_neighbors, cut->safe_neighbors);
+      if (plan.chooses_edges) edges = std::move(cut->neighbors);
+    }
+    if (const Index opened = plan.geometry == Geometry::patches ? open_closed_groups(samples, rows, edges, own) : 0) {
+      const std::scoped_lock lock(tally);
+      graph.opened_groups += opened;
+    }
+    graph.pieces[number] = plan.embed(piece);
   };
   const auto embed_aside = [&](Index number) {
     Job aside = job.aside();
@@ -114,18 +121,28 @@ inline EmbeddedGraph embed_graph(const SplitPlan& plan, const DistinctRows& dist
   job.tracked_for(parts.parts() - large, 1, [&](Range range) { embed_aside(large + range.begin); });
 
   graph.addresses = {distinct.of_row, std::move(parts.part_of_row), std::move(split.vertex_of_row)};
-  graph.opened_groups = opened;
+  if (plan.pieces == Pieces::automatic)
+    graph.bearings = bearings_of(samples, split.rows_of_part, graph.pieces, plan.dimensions, job);
   return graph;
 }
 
-inline void report_graph(const EmbeddedGraph& graph, Job& job) {
+inline void report_graph(const EmbeddedGraph& graph, bool chose_edges, Job& job) {
   job.report().pieces = graph.found.parts();
   if (graph.found.parts() > 1) {
     for (const Vertex row : graph.addresses.distinct_of_row)
       job.report().piece_of_row.push_back(graph.found.part_of_row[row]);
-    job.note(graph.describe_pieces() + (graph.pieces.size() == 1
-                                            ? "; the shortest edges that span them were added"
-                                            : "; each is embedded alone, and the distances between them mean nothing"));
+    const Index bridges = graph.found.parts() - std::ssize(graph.pieces);
+    const char* apart = graph.bearings.directions.rows() > 0
+                            ? "and lies in its true direction, with the gaps not to scale"
+                            : "and the distances between them mean nothing";
+    job.note(text(
+        graph.describe_pieces(), bridges > 0 ? text("; the shortest edges across ", bridges, " gaps were added") : "",
+        graph.pieces.size() > 1 ? text("; each of ", graph.pieces.size(), " is embedded alone, ", apart) : ""));
+  }
+  if (graph.crossing_edges > 0) {
+    job.note(chose_edges ? text("some edges cut across folds, so ", graph.crossing_edges, " were left out")
+                         : text("some edges cut across folds; use ", graph.safe_neighbors,
+                                " neighbors, or leave the count out"));
   }
   if (graph.opened_groups > 0) {
     job.note(text(graph.opened_groups, " groups of rows had no neighbors outside themselves, and were given some"));

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <eigenweave/manifold/graph_mapping.hpp>
+#include <eigenweave/manifold/noise.hpp>
 #include <eigenweave/manifold/split.hpp>
 #include <eigenweave/stages/checked_samples.hpp>
 
@@ -48,9 +49,15 @@ template <GraphMethod Method>
 struct Stages<Method> {
   using Edges = decltype(Method::graph);
 
+  struct Prepared {
+    detail::DistinctRows distinct;
+    bool is_rough;
+  };
+
   struct Solved {
-    detail::EmbeddedGraph graph;
-    std::optional<Index> neighbors;  ///< The count that was chosen for the rule, if one was.
+    detail::DistinctRows distinct;
+    std::optional<Index> neighbors = {};  ///< The count that was chosen for the rule, if one was.
+    detail::EmbeddedGraph graph = {};
   };
 
   static Index fewest_neighbors([[maybe_unused]] const Method& method) {
@@ -62,7 +69,7 @@ struct Stages<Method> {
     return neighbors ? with_default_neighbors(method.graph, *neighbors) : method.graph;
   }
 
-  static detail::DistinctRows prepare(const Method& method, std::span<const Input> views, Job& job) {
+  static Prepared prepare(const Method& method, std::span<const Input> views, Job& job) {
     const Samples all = detail::checked_samples(method, views.front(), job);
     detail::check_meaning(Method::geometry, method.pieces, all, job.method());
     if constexpr (requires { method.graph.check_rows(all.rows()); }) method.graph.check_rows(all.rows());
@@ -72,42 +79,69 @@ struct Stages<Method> {
                fewest, " for ", method.dimensions, " dimensions");
       }
     }
-    detail::DistinctRows distinct = detail::distinct_rows(all, views.front(), job);
+    detail::DistinctRows distinct = detail::without_exact_copies(all, job);
     if constexpr (requires { method.check(all, job); }) method.check(distinct.samples, job);
-    return distinct;
+    return {std::move(distinct), views.front().data.came_as_floats()};
   }
 
-  static Solved solve(const Method& method, const detail::DistinctRows& distinct, Job& job) {
-    const auto embed = [&](const Piece& piece) { return method.embed(piece); };
-    const auto attempt = [&](std::optional<Index> count) {
-      job.stage("neighbors");
-      Neighbors neighbors = edges_with(method, count)(Finder(distinct.samples, job));
-      const detail::SplitPlan plan{method.dimensions, Method::geometry, method.pieces, embed};
-      return Solved{detail::embed_graph(plan, distinct, std::move(neighbors), job), count};
-    };
-    if (!leaves_count_open(method.graph)) return attempt({});
-
-    const Index fewest = fewest_neighbors(method);
-    Solved solved = attempt(fewest > Neighborhood::default_neighbors ? std::optional(fewest) : std::nullopt);
-    int retries = 0;
-    for (; retries < 3 && solved.graph.is_underdetermined(); ++retries)
-      solved = attempt(solved.graph.neighbors * 3 / 2);
-    if (solved.neighbors) job.chose("neighbors", text(*solved.neighbors));
-    if (retries > 0) {
-      job.note(text("the default neighbors did not fix the embedding, so ", solved.graph.neighbors, " were used"));
+  /// Methods that fit tangent planes, and so need several neighbours, also need patches that outgrow the noise.
+  static std::optional<Index> first_count(const Method& method, const Samples& samples, const Job& job) {
+    Index count = std::max(fewest_neighbors(method), Neighborhood::default_neighbors);
+    if (Method::geometry == Geometry::patches && fewest_neighbors(method) > 1) {
+      count = detail::neighbors_above_noise(samples, count, method.dimensions, job);
     }
-    return solved;
+    return count > Neighborhood::default_neighbors ? std::optional(count) : std::nullopt;
   }
 
-  static Placement place(const Method& method, const detail::DistinctRows& distinct, Solved solved, Job& job) {
-    detail::report_graph(solved.graph, job);
+  static Solved solve(const Method& method, const Prepared& prepared, Job& job) {
+    const bool open = leaves_count_open(method.graph) && prepared.distinct.samples.has_all_distances();
+    const auto embed = [&](const Piece& piece) { return method.embed(piece); };
+    detail::SplitPlan plan{method.dimensions, Method::geometry,  method.pieces, embed,
+                           Axes::leading,     prepared.is_rough, open,          open};
+    if constexpr (requires { plan.axes = method.axes; }) plan.axes = method.axes;
+    if constexpr (requires { method.graph.fixed_neighbors(); })
+      plan.tests_folds = open || method.graph.fixed_neighbors().value_or(100) < 100;
+
+    Solved solved{prepared.distinct};
+    job.stage("neighbors");
+    if (open) solved.neighbors = first_count(method, solved.distinct.samples, job);
+    for (int retries = 0, merges = 0;;) {
+      job.stage("neighbors");
+      Neighbors neighbors = edges_with(method, solved.neighbors)(Finder(solved.distinct.samples, job));
+      job.stage("graph");
+      check_neighbors(neighbors, solved.distinct.samples.rows());
+      Partition found = connected_pieces(neighbors);
+      if (auto fewer =
+              open && merges++ == 0 ? without_near_copies(solved.distinct, neighbors, found, job) : std::nullopt) {
+        solved.distinct = std::move(*fewer);
+        solved.neighbors = first_count(method, solved.distinct.samples, job);
+        continue;
+      }
+      solved.graph = embed_graph(plan, solved.distinct, std::move(neighbors), std::move(found), job);
+      if (open && solved.graph.is_underdetermined() && retries++ < 3) {
+        solved.neighbors = solved.graph.neighbors * 3 / 2;
+        continue;
+      }
+      if (solved.neighbors) job.chose("neighbors", text(*solved.neighbors));
+      if (retries > 0)
+        job.note(text("the default neighbors did not fix the embedding, so ", solved.graph.neighbors, " were used"));
+      report_graph(solved.graph, open, job);
+      return solved;
+    }
+  }
+
+  static Placement place(const Method& method, const Prepared& /*prepared*/, Solved solved, Job& job) {
     constexpr bool keeps_units = Method::geometry == Geometry::path_lengths;
-    const auto pieces = std::make_shared<const std::vector<PieceEmbedding>>(std::move(solved.graph.pieces));
-    const detail::Atlas atlas{std::make_shared<const detail::Addresses>(std::move(solved.graph.addresses)), pieces,
-                              keeps_units, detail::lay_out(*pieces, method.dimensions, keeps_units, job)};
-    const auto mapping =
-        std::make_shared<detail::GraphMapping<Edges>>(distinct.samples.kept(Method::geometry == Geometry::patches, job),
-                                                      for_new_samples(edges_with(method, solved.neighbors)), atlas);
+    detail::EmbeddedGraph& graph = solved.graph;
+    const auto pieces = std::make_shared<const std::vector<PieceEmbedding>>(std::move(graph.pieces));
+    const detail::Atlas atlas{std::make_shared<const detail::Addresses>(std::move(graph.addresses)), pieces,
+                              keeps_units, lay_out(*pieces, method.dimensions, keeps_units, graph.bearings, job),
+                              solved.distinct.same_within};
+    // A new sample's edges cannot be tested, so it gets only as many as crossed no fold.
+    const std::optional<Index> count = graph.crossing_edges > 0 ? graph.safe_neighbors : solved.neighbors;
+    const auto mapping = std::make_shared<detail::GraphMapping<Edges>>(
+        solved.distinct.samples.kept(Method::geometry == Geometry::patches, job),
+        for_new_samples(edges_with(method, count)), atlas);
     return {atlas.embedding(job), {mapping}, pieces->front().eigenvalues, pieces->front().diagnostics};
   }
 };

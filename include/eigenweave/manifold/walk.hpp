@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <memory>
@@ -12,6 +13,7 @@
 #include <eigenweave/manifold/saved_rules.hpp>
 #include <eigenweave/neighbors/space.hpp>
 #include <eigenweave/solve/sparse_problems.hpp>
+#include <eigenweave/stages/leading_pairs.hpp>
 
 // From a kernel on a piece's edges to the modes of its random walk.
 
@@ -31,6 +33,34 @@ namespace detail {
 [[noreturn]] inline void refuse_vanishing_weights() {
   refuse(
       "some edges' weights vanish beside the rest, so the graph falls apart; use a larger width or the default kernel");
+}
+
+/// The slowest modes, or the slowest independent ones among four times as many, and failing that twelve times.
+inline Eigenpairs chosen_modes(const Piece& piece, SparsePencil pencil) {
+  const Index wanted = piece.dimensions;
+  const double tolerance = piece.is_rough ? 1e-6 : 1e-8;
+  if (piece.axes == Axes::leading || wanted == 1 || piece.size() < 100) {
+    Eigenpairs pairs = solve(std::move(pencil), {.count = wanted, .tolerance = tolerance}, piece.job);
+    note_harmonics(pairs.vectors, piece.job);
+    return pairs;
+  }
+  Eigenpairs all;
+  std::vector<Vertex> kept;
+  for (Index count = 4 * wanted; std::ssize(kept) < wanted && count <= 12 * wanted; count *= 3) {
+    all = solve(pencil, {.count = count, .tolerance = tolerance}, piece.job);
+    kept = independent_modes(all.vectors, wanted, piece.job);
+  }
+  if (std::ssize(kept) < wanted) {
+    piece.job.note(text("only ", kept.size(), " of the first ", all.values.size(),
+                        " modes are independent, so the later axes are harmonics"));
+  }
+  for (Vertex mode = 1; std::ssize(kept) < wanted; ++mode) {
+    if (std::find(kept.begin(), kept.end(), mode) == kept.end()) kept.push_back(mode);
+  }
+  std::vector<double> numbers;
+  for (const Vertex mode : kept) numbers.push_back(mode + 1);
+  piece.job.measured("modes", numbers);
+  return leading_pairs(all, kept, wanted);
 }
 
 /// Nystrom's formula: one step of the walk from a new sample, and then that step undone.
@@ -107,6 +137,11 @@ Affinities<Weights> affinities_of(const Piece& piece, const Weights& weights) {
   } else {
     kernel.edges = weighed(weights);
   }
+  if (const double unit = detail::unit_of(as_column(kernel.edges.values)); unit > 1e290) {
+    piece.job.note(text("the weights were divided by ", unit, ", so that their sums do not overflow"));
+    scale(as_column(kernel.edges.values), 1 / unit);
+    scale(as_column(kernel.diagonal), 1 / unit);
+  }
   if (least_of(row_sums(kernel.edges)) < std::numeric_limits<double>::min()) detail::refuse_vanishing_weights();
   return kernel;
 }
@@ -120,8 +155,7 @@ PieceEmbedding walk_modes(const Piece& piece, Affinities<Weights> kernel, std::v
   SparsePencil pencil{laplacian(kernel.edges, piece.job), std::move(degrees)};
   kernel.edges = {};
   piece.job.stage("solve");
-  Eigenpairs pairs =
-      solve(std::move(pencil), {.count = piece.dimensions, .tolerance = piece.is_rough ? 1e-6 : 1e-8}, piece.job);
+  Eigenpairs pairs = detail::chosen_modes(piece, std::move(pencil));
   if (pairs.values.front() < 1e-13) {
     if (piece.samples.kind() != InputKind::affinities) detail::refuse_vanishing_weights();
     piece.job.note("the affinities barely join some parts of the graph, so the first axes only tell those parts apart");

@@ -35,6 +35,15 @@ class CrossViewModel {
     return project(1, samples, context);
   }
 
+  /// A view's coordinates as `match` and `recognition` should have them. They differ from `project`'s only where that
+  /// gives textbook variates, whose weak and overfitted axes are as long as the best.
+  MatrixOf<Scalar> project_for_matching(Index view, const SampleSet auto& samples, const Context& context = {}) const {
+    MatrixOf<Scalar> coordinates = project(view, samples, context);
+    for (Index k = 0; k < std::ssize(fitted_.match_weights); ++k)
+      coordinates.col(k) *= static_cast<Scalar>(fitted_.match_weights[k]);
+    return coordinates;
+  }
+
   const Fitted& fitted() const { return fitted_; }
 
  private:

@@ -62,9 +62,16 @@ inline Atlas restore_atlas(const Archive& archive, Index rows, Index axes, const
   if (archive.has("layout/factors")) {
     atlas.layout = {Array<double>(archive.matrix<double>("layout/factors", count, axes).view),
                     Array<double>(archive.matrix<double>("layout/offsets", count, axes).view)};
+    const ConstView directions = archive.matrix<double>("layout/directions").view;
+    const bool fits = directions.rows == count && directions.cols > 0 && directions.cols <= std::min<Index>(2, axes);
+    Archive::expect((fits && all_finite(directions)) || directions.rows + directions.cols == 0, "layout/directions");
+    atlas.layout.bearings = {
+        Array<double>(directions),
+        Array<double>(archive.matrix<double>("layout/signs", directions.rows, directions.cols).view)};
+    atlas.same_within = archive.number("same_within");
   } else {  // Version 1 left the layout to be made again.
     const Job job;
-    atlas.layout = lay_out(*pieces, axes, atlas.keeps_units, job);
+    atlas.layout = lay_out(*pieces, axes, atlas.keeps_units, {}, job);
     const std::vector<double> signs = column_signs(atlas.embedding(job));
     scale_columns(atlas.layout.factors, signs);
     scale_columns(atlas.layout.offsets, signs);
@@ -99,6 +106,7 @@ inline Archive to_archive(const Fitted& fitted) {
     return archive;
   }
   archive.put("kind", "cross-view");
+  if (!fitted.match_weights.empty()) archive.put_list("match_weights", fitted.match_weights);
   for (Index view = 0; view < std::ssize(fitted.mappings); ++view) {
     Archive part;
     fitted.mappings[view]->save(part);
@@ -128,6 +136,8 @@ inline Fitted restore_cross_view(const Archive& archive) {
     fitted.mappings.push_back(ViewMap::restore(archive.part(detail::view_entry(view))));
     Archive::expect(fitted.mappings.back()->axes() == fitted.mappings.front()->axes(), detail::view_entry(view));
   }
+  if (archive.has("match_weights"))
+    fitted.match_weights = archive.list<double>("match_weights", fitted.mappings[0]->axes());
   return fitted;
 }
 

@@ -44,14 +44,14 @@ template <DistanceKernel Kernel>
 struct Scaled {
   Eigenpairs pairs;  ///< The vectors are the coordinates. An axis with no positive eigenvalue is zero.
   Triangulation<Kernel> triangulation;
-  std::vector<double> variance_shares = {};  ///< Known only if every pair was seen.
+  std::vector<double> shares_of_trace = {};  ///< Known only if every pair was seen.
 };
 
 /// The largest pairs of H K H, where H centres and `read` gives K, as axes u * sqrt(lambda). A new sample gets its
-/// centred kernel row times u / sqrt(lambda). Eigenvalues up to `noise` times the largest count as zero.
+/// centred kernel row times u / sqrt(lambda). Eigenvalues that rounding could explain count as zero.
 template <DistanceKernel Kernel>
 Scaled<Kernel> scale_exactly(Index size, const Kernel& kernel, TileReader read, Index dimensions, Job& job,
-                             double noise = 1e-12) {
+                             double rounding = 0) {
   job.stage("solve");
   const auto rows = static_cast<double>(size);
   const auto centered = [&](ConstView in, View<double> out) {
@@ -61,12 +61,12 @@ Scaled<Kernel> scale_exactly(Index size, const Kernel& kernel, TileReader read, 
   Eigenpairs pairs = solve(Operator{size, centered, true, Array<double>(size, 1, 1 / std::sqrt(rows))},
                            {dimensions, End::largest}, job);
   const Array<double> row_means = multiply_symmetric(read, Array<double>(size, 1, 1 / rows), job);
-  const double trace = Kernel::at_zero * rows - sum_of(row_means.values());
 
   std::vector<double> roots;
   std::vector<double> inverse_roots;
   std::vector<double> shares;
-  const double floor = std::max(0.0, noise * pairs.values.front());
+  const double trace = -sum_of(row_means.values());
+  const double floor = std::max(rounding, 1e-12 * pairs.values.front());
   for (double& value : pairs.values) {
     const bool exists = value > floor;
     roots.push_back(exists ? kernel.length() * std::sqrt(value) : 0);
@@ -79,7 +79,22 @@ Scaled<Kernel> scale_exactly(Index size, const Kernel& kernel, TileReader read, 
   triangulation.origin = product(row_means.view().transposed(), triangulation.weights, job);
   scale(triangulation.origin, -1);
   scale_columns(pairs.vectors, roots);
-  return {std::move(pairs), std::move(triangulation), std::move(shares)};
+  return {std::move(pairs), std::move(triangulation), shares};
+}
+
+/// The same for a whole table of distances, which it overwrites. `precision` is that of an entry.
+template <DistanceKernel Kernel>
+Scaled<Kernel> scale_table(View<double> table, const Kernel& kernel, Index dimensions, Job& job, double precision = 0) {
+  kernel.apply(table);
+  // The rounding is that of a typical entry, so that one far row does not hide the other axes.
+  std::vector<double> sizes;
+  for (Index i = 1; i < table.rows; ++i) sizes.push_back(std::abs(table(i, i / 2)));
+  const double typical = sizes[least_first(sizes, table.rows / 2).back()];
+  const auto read = [&](Index top, Index left, Index height, Index width, double* /*buffer*/) -> ConstView {
+    return table.block(top, left, height, width);
+  };
+  return scale_exactly(table.rows, kernel, read, dimensions, job,
+                       precision * typical * static_cast<double>(table.rows));
 }
 
 }  // namespace eigenweave

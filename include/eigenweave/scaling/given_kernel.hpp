@@ -32,7 +32,7 @@ class SimilarityMapping final : public Mapping {
 
   Index axes() const override { return weights_.cols(); }
 
-  Array<double> transform(const Input& samples, Job& job) const override {
+  Array<double> coordinates_of(const Input& samples, Job& job) const override {
     // A bare matrix is taken to be of the training kind.
     if (samples.kind != InputKind::affinities && samples.kind != InputKind::features) {
       refuse("the new samples are ", name_of(samples.kind), ", and the model was fitted on affinities");
@@ -45,8 +45,6 @@ class SimilarityMapping final : public Mapping {
     for (Index i = 0; i < coordinates.rows(); ++i) {
       for (Index j = 0; j < axes(); ++j) coordinates(i, j) += origin_(0, j);
     }
-    if (!all_finite(coordinates))
-      refuse("the coordinates overflow; give the samples in the units of the training data");
     return coordinates;
   }
 
@@ -121,7 +119,9 @@ struct Stages<GivenKernel> {
                          Job& job) {
     Eigenpairs pairs = std::move(scaled.pairs);
     Triangulation<InnerProductKernel> triangulation = std::move(scaled.triangulation);
-    job.measured("variance_share", scaled.variance_shares);
+    // Negative eigenvalues take from the trace.
+    scale(as_column(scaled.shares_of_trace), 1 / std::max(1.0, sum_of(scaled.shares_of_trace)));
+    job.measured("variance_share", scaled.shares_of_trace);
     detail::note_concentration(pairs.vectors, "outliers", job);
     scale(triangulation.weights, 1 / prepared.unit / prepared.unit);
     const auto mapping =

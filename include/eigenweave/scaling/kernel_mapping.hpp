@@ -23,7 +23,7 @@ class KernelMapping final : public Mapping {
 
   Index axes() const override { return triangulation_.weights.cols(); }
 
-  Array<double> transform(const Input& samples, Job& job) const override {
+  Array<double> coordinates_of(const Input& samples, Job& job) const override {
     const Samples queries = training_.admit(samples, job);
     job.stage("transform");
     const std::vector<Vertex> rows = all_rows(queries.rows());

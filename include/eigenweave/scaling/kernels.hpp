@@ -8,10 +8,9 @@
 
 namespace eigenweave {
 
-/// A function of the distance, whose centred matrix is taken for inner products.
+/// A function of the distance that is zero at zero, whose centred matrix is taken for inner products.
 ///
 ///     apply(distances)         turns distances into its values, in place
-///     at_zero                  its value at distance zero
 ///     fitted(unit, rms, job)   fills in what is open, from a length near the largest distance or the root mean square
 ///     in_units_of(unit)        the same function of distances that were divided by `unit`
 ///     length()                 the unit of the axes
@@ -19,7 +18,6 @@ template <class Kernel>
 concept DistanceKernel = requires(const Kernel& kernel, View<double> distances, FunctionRef<double()> rms, Job& job,
                                   Archive& archive) {
   kernel.apply(distances);
-  { Kernel::at_zero } -> std::convertible_to<double>;
   { kernel.fitted(1.0, rms, job) } -> std::same_as<Kernel>;
   { kernel.in_units_of(1.0) } -> std::same_as<Kernel>;
   { kernel.length() } -> std::convertible_to<double>;
@@ -28,8 +26,6 @@ concept DistanceKernel = requires(const Kernel& kernel, View<double> distances, 
 
 /// -(r / unit)^2 / 2, which centring turns into the inner products of points at those distances.
 struct InnerProductKernel {
-  static constexpr double at_zero = 0;
-
   double unit = 1;
 
   /// Of floats or doubles.
@@ -46,17 +42,16 @@ struct InnerProductKernel {
   }
 };
 
-/// exp(-r^2 / width^2). The width is by default the root mean square distance.
+/// exp(-r^2 / width^2) - 1. Centring removes the 1, and without it a very wide kernel keeps its digits. The width is by
+/// default the root mean square distance.
 struct GaussianKernel {
-  static constexpr double at_zero = 1;
-
   std::optional<double> width = {};
 
   void apply(View<double> distances) const {
     if (!distances.has_contiguous_rows()) distances = distances.transposed();
     for (Index i = 0; i < distances.rows; ++i) {
       scale_squares(distances.middle_rows(i, 1), 1 / width.value_or(1), 1, distances.middle_rows(i, 1));
-      gaussian_of_squares(distances.row(i), 1);
+      gaussian_less_one_of_squares(distances.row(i));
     }
   }
 

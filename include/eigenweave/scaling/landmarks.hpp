@@ -107,13 +107,9 @@ Scaled<Kernel> scale_from_landmarks(const Landmarks& landmarks, const Kernel& ke
   const Kernel on_table = kernel.in_units_of(landmarks.unit);
   Array<double> own(table.rows, table.rows);
   gather_rows(table.transposed(), landmarks.rows, own.view());
-  on_table.apply(own.view());
-  const auto read = [&](Index top, Index left, Index height, Index width, double* /*buffer*/) -> ConstView {
-    return own.view().block(top, left, height, width);
-  };
   // The landmarks' leading axes are not quite everyone's, so spare ones are carried until all rows are placed.
-  constexpr double float_noise = 1e-6;
-  Scaled<Kernel> rough = scale_exactly(table.rows, on_table, read, 2 * dimensions + 16, job, float_noise);
+  constexpr double float_precision = 1e-6;
+  Scaled<Kernel> rough = scale_table(own, on_table, 2 * dimensions + 16, job, float_precision);
   Triangulation<Kernel>& triangulation = rough.triangulation;
   Array<double> placed(table.cols, triangulation.weights.cols());
   job.parallel_for(table.cols, 96, [&](Range range) {

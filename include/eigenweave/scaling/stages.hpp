@@ -139,9 +139,16 @@ struct Stages<Method> {
 
   static Placement place(const Method& /*method*/, const Prepared& prepared, Solved solved, Job& job) {
     auto& [pairs, triangulation, shares] = solved.scaled;
-    if (!shares.empty()) job.measured("variance_share", shares);
+    double negative = 0;
     if constexpr (of_inner_products) {
-      job.measured("negative_share", {detail::negative_share(prepared.samples, triangulation.kernel, job)});
+      negative = detail::negative_share(prepared.samples, triangulation.kernel, job);
+      job.measured("negative_share", {negative});
+    }
+    if (!shares.empty()) {
+      // The positive eigenvalues add up to more than the trace, by what the negative ones take off.
+      const double positive = (1 - negative) / std::max(1 - 2 * negative, 1e-3);
+      scale(as_column(shares), 1 / std::max(positive, sum_of(shares)));
+      job.measured("variance_share", shares);
     }
     detail::note_concentration(pairs.vectors, "outliers", job);
     const auto mapping = std::make_shared<KernelMapping<Kernel>>(prepared.samples.kept(false, job), solved.landmarks,

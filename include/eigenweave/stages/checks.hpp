@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cmath>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <eigenweave/algebra/elementwise.hpp>
+#include <eigenweave/core/rows.hpp>
 #include <eigenweave/input/columns.hpp>
 #include <eigenweave/input/input.hpp>
 
@@ -46,6 +48,29 @@ inline void note_concentration(ConstView vectors, std::string_view suspicion, Jo
                   " rows apart from the rest; they may be ", suspicion));
     return;
   }
+}
+
+/// Many columns of one small deviation, to within sampling error, are a floor of noise in the loud columns' own unit.
+/// Columns of exactly one deviation were standardised, and are not.
+inline bool has_noise_floor(const ColumnMoments& moments, Index rows) {
+  const Index cols = std::ssize(moments.deviations);
+  const std::vector<Vertex> order = least_first(moments.deviations, cols);
+  const auto quantile = [&](Index tenths) { return moments.deviations[order[(cols - 4) * tenths / 10]]; };
+  if (cols < 20 || quantile(1) == 0 || moments.deviations[order.back()] > 300 * quantile(5)) return false;
+  const double spread = quantile(9) / quantile(1) - 1;
+  return spread > 1e-3 && spread < 0.05 + 4 / std::sqrt(static_cast<double>(rows));
+}
+
+/// Whether to standardise: as asked, or else when the columns are in unlike units, which adds a note.
+inline bool should_standardize(const Input& input, const ColumnMoments& moments, std::optional<bool> asked,
+                               std::string_view whose, Job& job) {
+  if (asked) return *asked;
+  const std::vector<Index> dominant = dominant_columns(moments);
+  if (dominant.empty() || has_noise_floor(moments, input.rows())) return false;
+  job.note(text("the columns of ", whose, " seem to be in unlike units, since ",
+                input.describe_column(dominant.front()),
+                " swamps the others, so they were standardised; set standardize to override this"));
+  return true;
 }
 
 }  // namespace eigenweave::detail

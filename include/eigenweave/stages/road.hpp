@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+#include <limits>
 #include <memory>
 #include <span>
 #include <utility>
@@ -23,6 +25,7 @@ struct Placement {
   std::vector<std::shared_ptr<Mapping>> mappings;  ///< One for each view.
   std::vector<double> eigenvalues = {};
   SolverReport diagnostics = {};
+  std::vector<double> match_weights = {};
 };
 
 /// A family of methods specialises this with its own three stages, as static functions:
@@ -50,6 +53,7 @@ inline Index sign_axes(Placement& placed) {
 
 inline Fitted finish(Placement placed, Job& job) {
   const Index axes = placed.axes.cols();
+  check_coordinates(placed.axes);
   if (const Index filled = sign_axes(placed); filled < axes) {
     job.note(text("the data has rank enough for only ", filled, " of the ", axes, " axes; the others are zero"));
   } else if (placed.diagnostics.eigengap.value_or(1) < 1e-6) {
@@ -57,13 +61,19 @@ inline Fitted finish(Placement placed, Job& job) {
                   " is repeated beyond the last axis, so that axis is one of many that are equally good; ask for more "
                   "dimensions to keep them all"));
   }
+  for (double& value : placed.eigenvalues) {
+    if (!std::isinf(value) && std::fpclassify(value) != FP_SUBNORMAL) continue;
+    job.note("the eigenvalues are beyond the range of a double; the axes are unaffected");
+    value = std::min(value, std::numeric_limits<double>::max());
+  }
   Report report = job.finish();
   report.eigenvalues = std::move(placed.eigenvalues);
   report.eigenvalues.resize(axes, 0);
   report.solver = std::move(placed.diagnostics);
   return {placed.mappings.size() == 1 ? Data(std::move(placed.axes)) : Data(),
           {placed.mappings.begin(), placed.mappings.end()},
-          std::move(report)};
+          std::move(report),
+          std::move(placed.match_weights)};
 }
 
 template <class Method>
@@ -93,7 +103,12 @@ Fitted fit_views(const Method& method, std::span<const Input> views, const Conte
   Job job(context);
   job.report().method = method.name;
   job.stage("input");
-  for (const Input& view : views) check_shape(view);
+  double input_bytes = 0;
+  for (const Input& view : views) {
+    check_shape(view);
+    input_bytes += view.data.bytes();
+  }
+  const Job::Accounting accounting(job, input_bytes);
   return detail::follow_road(method, views, job);
 }
 

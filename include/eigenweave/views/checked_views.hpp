@@ -46,6 +46,7 @@ class CheckedViews {
   Index count() const { return std::ssize(views_); }
   const Input& operator[](Index view) const { return views_[view]; }
   std::string name(Index view) const { return describe_view(view, count()); }
+  void replace_data(Index view, Data data) { views_[view].data = std::move(data); }
   bool paired() const { return !unpaired_; }
   bool labelled() const { return !views_[0].labels.empty(); }
 

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include <eigenweave/linear/wild_rows.hpp>
 #include <eigenweave/views/checked_views.hpp>
 #include <eigenweave/views/view_map.hpp>
 
@@ -31,6 +32,9 @@ struct Lift {
     return map;
   }
 };
+
+/// The time grows with the cube of the components.
+constexpr Index most_components = 1000;
 
 using LiftPtr = std::shared_ptr<const Lift>;  ///< Null without kernel features.
 
@@ -58,13 +62,13 @@ inline bool prepare_alike(const CrossViewProblem& a, const CrossViewProblem& b) 
 inline std::pair<Features, LiftPtr> prepare_view(const Input& view, const ColumnMoments& moments,
                                                  std::string_view whose, const CrossViewProblem& problem, Job& job) {
   const double energy = problem.resolved_energy();
-  std::optional<bool> asked = problem.standardize;
-  if (!asked && energy == 1 && !problem.views.kernel) asked = problem.traits.standardize_at_full_energy;
-  const bool standardize = should_standardize(view, moments, asked, whose, job);
+  const bool standardize = should_standardize(view, moments, problem.standardize, whose, job);
   if (!problem.views.kernel) {
     const bool keeps_columns =
         energy == 1 && problem.traits.takes_any_axes && !problem.shares_axes() && view.data.cols() < view.rows();
-    return {Features(view, moments, standardize, keeps_columns ? std::nullopt : std::optional(energy), job), nullptr};
+    return {Features(view, moments, standardize, keeps_columns ? std::nullopt : std::optional(energy), job,
+                     problem.energy || problem.traits.is_textbook ? every_axis : most_components),
+            nullptr};
   }
   job.stage("kernel features");
   const LandmarkKernel kernel = LandmarkKernel::choose(view.data, moments, Centering::of(moments, standardize),
@@ -84,10 +88,17 @@ inline Input pooled_rows(const CheckedViews& input, const Job& job) {
   return all;
 }
 
-inline PreparedViews prepare_views(const CheckedViews& input, const CrossViewProblem& problem, Job& job) {
+inline PreparedViews prepare_views(CheckedViews input, const CrossViewProblem& problem, Job& job) {
   job.stage("principal axes");
   std::vector<ColumnMoments> moments;
-  for (Index i = 0; i < input.count(); ++i) moments.push_back(input.moments(i, job));
+  for (Index i = 0; i < input.count(); ++i) {
+    moments.push_back(input.moments(i, job));
+    if (problem.traits.is_textbook && problem.resolved_energy() == 1) continue;
+    if (std::optional<Data> tamed = with_wild_rows_tamed(input[i].data, moments[i], input.name(i), job)) {
+      input.replace_data(i, std::move(*tamed));
+      moments[i] = input.moments(i, job);
+    }
+  }
 
   std::vector<Features> features;
   std::vector<LiftPtr> lifts;

@@ -33,9 +33,9 @@ enum class Basis {
 struct CrossViewTraits {
   Needs needs = Needs::labels;
   Basis basis = Basis::own;
-  double energy = default_energy;  ///< The default, which is 0.999 for kernel features.
-  /// The default of `standardize` when every component is kept. Without it, unlike units decide as usual.
-  std::optional<bool> standardize_at_full_energy = {};
+  double energy = 1;  ///< The default, which is 0.999 for kernel features.
+  /// Whether the defaults give the textbook method, which keeps any number of components and every row as it is.
+  bool is_textbook = false;
   /// Whether any orthonormal axes serve when every component is kept, even along which nothing varies.
   bool takes_any_axes = false;
 };
@@ -55,7 +55,7 @@ struct CrossViewProblem {
   CrossViewTraits traits = {};
   std::optional<Index> dimensions = {};
   std::optional<double> energy = {};
-  Scaling scaling = Scaling::correlation;
+  Scaling scaling = Scaling::ridged;
   std::optional<bool> standardize = {};
   ViewOptions views = {};
   std::function<Directions(const Views&)> directions = {};
@@ -79,6 +79,7 @@ CrossViewProblem problem_of(const Method& method) {
   if constexpr (requires { method.energy; }) problem.energy = method.energy;
   if constexpr (requires { method.scaling; }) problem.scaling = method.scaling;
   if constexpr (requires { method.standardize; }) problem.standardize = method.standardize;
+  if constexpr (requires { method.resolved_standardize(); }) problem.standardize = method.resolved_standardize();
   if constexpr (requires { method.views; }) problem.views = method.views;
   return problem;
 }

@@ -43,6 +43,15 @@ inline std::vector<double> agreements(ConstView directions, const Views& views, 
   return means;
 }
 
+/// The share of each direction's ridged variance that is its own, which is small along components of little variance.
+inline std::vector<double> trust_in(ConstView directions, const Features& view) {
+  std::vector<double> shares = powers(view.deviations(directions), 2);
+  const std::vector<double> norms = column_dots(directions, directions, view.job());
+  const double ridge = default_ridge / static_cast<double>(view.cols());  // The mean squared row norm is 1.
+  for (std::size_t k = 0; k < shares.size(); ++k) shares[k] /= shares[k] + ridge * norms[k];
+  return shares;
+}
+
 inline Directions solve_views(const CrossViewProblem& problem, const Views& views) {
   Job& job = views.job();
   job.stage("graphs");
@@ -78,10 +87,18 @@ inline Placement place_views(const CrossViewProblem& problem, const PreparedView
   if (judged) job.measured("agreement", agreement);
 
   Placement placed{kept.vectors, {}, kept.values, kept.diagnostics};
+  // A ridge on each view's variance lowers the correlation, and the axes' lengths, by the roots of these shares.
+  std::vector<double> trusted = agreement;
+  for (Index i = 0; i < views.count() && judged; ++i) {
+    const std::vector<double> shares = trust_in(views.part_of(kept.vectors.view(), i), views[i]);
+    scale_rows(as_column(trusted), powers(shares, 1.5 / static_cast<double>(views.count())));
+  }
+  if (judged && problem.scaling == Scaling::unit_variance) placed.match_weights = trusted;
   for (Index i = 0; i < views.count(); ++i) {
     const View<double> own = views.part_of(kept.vectors.view(), i);
     if (judged && problem.scaling != Scaling::constraint) views[i].normalize(own, problem.scaling);
     if (judged && problem.scaling == Scaling::correlation) scale_columns(own, agreement);
+    if (judged && problem.scaling == Scaling::ridged) scale_columns(own, trusted);
     const Features& features = problem.traits.basis == Basis::pooled ? views.pooled() : views[i];
     placed.mappings.push_back(prepared.mapping(i, features.map(own)));
   }

@@ -76,7 +76,7 @@ class ViewMap final : public Mapping {
 
   Index axes() const override { return linear_.matrix.cols(); }
 
-  Array<double> transform(const Input& samples, Job& job) const override {
+  Array<double> coordinates_of(const Input& samples, Job& job) const override {
     if (!kernel_) return linear_(samples, job);
     kernel_->landmarks.check(samples);
     check_finite(samples, job);

@@ -156,22 +156,16 @@ class Views {
     return matched_products().with_own_terms_of(static_cast<double>(count() - 1) * scatters());
   }
 
-  /// Joins all rows of a class across the views.
+  /// Joins all rows of a class across the views, with `Ends::class_weights`.
   const JointForm& same_class() const {
-    return state_->same_class.get([&] {
-      return over_pairs([&](Index i, Index j) -> JointForm {
-        const Features& a = (*this)[i];
-        const Features& b = (*this)[j];
-        return {by_partners(a, b), by_partners(b, a), {product(a.class_sums().transposed(), b.class_sums(), job())}};
-      });
-    });
+    return state_->same_class.get([&] { return within_classes(true); });
   }
 
   /// Joins all rows of different classes across the views. The complete graph of centred views has no cross terms.
   JointForm other_class() const {
     const Index rows = fold(Index{0}, [](Index sum, const Features& x) { return sum + x.rows(); });
     return in_each([&](const Features& x) { return static_cast<double>(rows - x.rows()) * x.scatter(); }) -
-           same_class();
+           within_classes(false);
   }
 
   /// The cross terms of `pairs` if the rows are paired, and otherwise of `same_class`. Its own terms mean nothing.
@@ -247,12 +241,27 @@ class Views {
     return sum;
   }
 
+  JointForm within_classes(bool weighted) const {
+    return over_pairs([&](Index i, Index j) -> JointForm {
+      const Features& a = (*this)[i];
+      const Features& b = (*this)[j];
+      std::vector<double> weights = Ends::class_weights(a.class_sizes(), b.class_sizes());
+      if (!weighted) weights.assign(weights.size(), 1);
+      Array<double> sums(a.class_sums());
+      scale_rows(sums, weights);
+      return {by_partners(a, b, weights),
+              by_partners(b, a, weights),
+              {product(sums.view().transposed(), b.class_sums(), job())}};
+    });
+  }
+
   // The scatter of a view whose rows each have an edge to every row of their class in the other.
-  static Form by_partners(const Features& view, const Features& other) {
-    const std::vector<double> partners = other.class_sizes();
+  static Form by_partners(const Features& view, const Features& other, std::span<const double> weights) {
+    std::vector<double> partners = other.class_sizes();
+    scale_rows(as_column(partners), weights);
     const Array<double> degrees = select_rows(as_column(partners), view.labels().class_of_row());
     const double least = least_of(degrees.values());
-    if (least == detail::largest_magnitude(degrees)) return least * view.scatter();
+    if (least > (1 - 1e-14) * detail::largest_magnitude(degrees)) return least * view.scatter();
     return weighted_scatter(view.scores(), degrees.values(), view.job());
   }
 

@@ -31,7 +31,7 @@ struct Auto {
       problem.views = views;
       problem.views.paired = paired;
     };
-    const Cca cca{.ridge = default_ridge, .scaling = Scaling::correlation};
+    const Cca cca{.ridge = default_ridge, .scaling = Scaling::ridged};
     for (const double energy : {0.95, 0.99, 0.999}) {
       add(Cloda{}, energy, {});
       add(Cvlda{}, energy, {});

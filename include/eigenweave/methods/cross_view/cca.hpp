@@ -1,6 +1,7 @@
 #pragma once
 
 #include <eigenweave/model/cross_view_fit.hpp>
+#include <eigenweave/views/chance.hpp>
 
 namespace eigenweave {
 
@@ -8,7 +9,7 @@ namespace eigenweave {
 /// column, the variates have variance 1, and the eigenvalues are the canonical correlations.
 struct Cca {
   static constexpr std::string_view name = "cca";
-  static constexpr CrossViewTraits traits{.needs = Needs::pairs, .energy = 1, .standardize_at_full_energy = true};
+  static constexpr CrossViewTraits traits{.needs = Needs::pairs, .is_textbook = true};
 
   std::optional<Index> dimensions = {};
   std::optional<double> energy = {};
@@ -17,17 +18,31 @@ struct Cca {
   std::optional<bool> standardize = {};
   ViewOptions views = {};
 
+  /// With every component the units do not matter, unless a given ridge acts on them as they are.
+  std::optional<bool> resolved_standardize() const {
+    if (views.kernel || energy.value_or(1) < 1) return standardize;
+    return ridge > 0 ? standardize.value_or(true) : true;
+  }
+
   Directions directions(const Views& data) const {
     // Two spans that fill the space of centred columns must meet, whatever the data.
-    const Index ranks = data.total_cols();
-    const bool overfits = ranks >= data.most_rows() - 1;
+    const Index rows = distinct_pairs(data);
+    const bool overfits = data.total_cols() >= rows - 1;
     const double share = ridge.value_or(overfits || views.kernel ? default_ridge : 0);
     if (overfits && (!ridge || share == 0)) {
-      data.job().note(text("the views' ranks add up to ", ranks, " for ", data.most_rows(),
-                           " rows, where plain cca finds correlations of 1 that mean nothing; the ridge is ", share));
+      data.job().note(text("the views' ranks add up to ", data.total_cols(), " for ", rows,
+                           " distinct rows, where plain cca finds correlations of 1 that mean nothing; the ridge is ",
+                           share));
     }
     data.job().chose("ridge", text(share));
-    return correlate(data, data.pairs(), share);
+    Directions found = correlate(data, data.pairs(), share);
+    if (share > 0 || overfits || data.count() > 2 || found.values.empty()) return found;
+    if (const double chance = chance_correlation(data[0].cols(), data[1].cols(), rows);
+        found.values[0] < chance || chance > 0.99) {
+      data.job().note(text("unrelated views of this size can have a first correlation of ", chance,
+                           ", so these may be noise; give more rows, fewer columns or a ridge"));
+    }
+    return found;
   }
 };
 

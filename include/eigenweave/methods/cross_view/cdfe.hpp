@@ -27,7 +27,7 @@ struct BasicCdfe {
   CdfeConstraint constraint = CdfeConstraint::variance;
   std::optional<double> energy = {};
   std::optional<double> ridge = {};  ///< 0.1 by default, and none under the unit-norm constraint.
-  Scaling scaling = Scaling::correlation;
+  Scaling scaling = Scaling::ridged;
   std::optional<bool> standardize = {};
   ViewOptions views = {};
   Edges graph = {};

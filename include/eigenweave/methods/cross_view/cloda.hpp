@@ -25,7 +25,7 @@ struct BasicCloda {
   std::optional<Index> partners = {};  ///< See `class_forms`. The row count makes a large fit exact.
   std::optional<double> energy = {};
   double ridge = default_ridge;
-  Scaling scaling = Scaling::correlation;
+  Scaling scaling = Scaling::ridged;
   std::optional<bool> standardize = {};
   ViewOptions views = {};
   Edges graph = {};

@@ -14,7 +14,7 @@ struct Clpm {
   Index neighbors = 5;
   std::optional<double> energy = {};
   double ridge = default_ridge;
-  Scaling scaling = Scaling::correlation;
+  Scaling scaling = Scaling::ridged;
   std::optional<bool> standardize = {};
   ViewOptions views = {};
 

@@ -8,7 +8,7 @@ namespace eigenweave {
 /// indicators, with a penalty on the difference between the two maps, whose weight `views.coupling` is 1 by default.
 struct Csr {
   static constexpr std::string_view name = "csr";
-  static constexpr CrossViewTraits traits{.needs = Needs::labels, .basis = Basis::shared};
+  static constexpr CrossViewTraits traits{.needs = Needs::labels, .basis = Basis::shared, .energy = default_energy};
 
   std::optional<Index> dimensions = {};
   std::optional<double> energy = {};

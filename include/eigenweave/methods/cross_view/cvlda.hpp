@@ -15,7 +15,7 @@ struct Cvlda {
   std::optional<Index> dimensions = {};
   std::optional<double> energy = {};
   double ridge = default_ridge;
-  Scaling scaling = Scaling::correlation;
+  Scaling scaling = Scaling::ridged;
   std::optional<bool> standardize = {};
   ViewOptions views = {};
 

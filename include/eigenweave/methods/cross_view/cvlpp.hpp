@@ -20,7 +20,7 @@ struct BasicCvlpp {
   Index neighbors = 5;  ///< For a `graph` that leaves its count open.
   std::optional<double> energy = {};
   double ridge = default_ridge;
-  Scaling scaling = Scaling::correlation;
+  Scaling scaling = Scaling::ridged;
   std::optional<bool> standardize = {};
   ViewOptions views = {};
   Edges graph = {};

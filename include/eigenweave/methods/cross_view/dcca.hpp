@@ -12,7 +12,7 @@ struct Dcca {
   std::optional<Index> dimensions = {};
   std::optional<double> energy = {};
   double ridge = default_ridge;
-  Scaling scaling = Scaling::correlation;
+  Scaling scaling = Scaling::ridged;
   std::optional<bool> standardize = {};
   ViewOptions views = {};
 

@@ -8,14 +8,13 @@ namespace eigenweave {
 /// them, over rows of one class. By default it is the textbook method, and the eigenvalues are the covariances.
 struct Pls {
   static constexpr std::string_view name = "pls";
-  static constexpr CrossViewTraits traits{
-      .needs = Needs::pairs_or_labels, .energy = 1, .standardize_at_full_energy = false, .takes_any_axes = true};
+  static constexpr CrossViewTraits traits{.needs = Needs::pairs_or_labels, .is_textbook = true, .takes_any_axes = true};
 
   std::optional<Index> dimensions = {};
   std::optional<double> energy = {};
   std::optional<double> ridge = {};  ///< Changes nothing, which the report then says.
   Scaling scaling = Scaling::unit_norm;
-  std::optional<bool> standardize = {};
+  std::optional<bool> standardize = false;
   ViewOptions views = {};
 
   Directions directions(const TwoViews& data) const {
@@ -24,8 +23,13 @@ struct Pls {
       data.job().note("a ridge leaves the directions of pls as they are, since its constraint is the identity");
     Directions found = covary(data, data.matched_products(), dimensions.value_or(every_axis));
     if (scaling != Scaling::unit_norm) return found;
-    const double edges = data.paired() ? static_cast<double>(data.query().rows() - 1) : data.class_edges().same;
-    for (double& value : found.values) value = value / edges * data.query().unit() * data.reference().unit();
+    const auto rows = static_cast<double>(data.query().rows());
+    const double edges = data.paired() ? rows - 1 : data.class_edges().same;
+    // A standardised column has variance 1 over n, and a covariance divides by n - 1.
+    const auto unit = [&](const Features& x) {
+      return x.unit() * (x.is_standardized() && data.paired() ? std::sqrt(edges / rows) : 1);
+    };
+    for (double& value : found.values) value = value / edges * unit(data.query()) * unit(data.reference());
     return found;
   }
 };

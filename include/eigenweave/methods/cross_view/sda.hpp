@@ -8,7 +8,7 @@ namespace eigenweave {
 /// the means of subclasses from different classes are pushed apart, relative to the total scatter.
 struct Sda {
   static constexpr std::string_view name = "sda";
-  static constexpr CrossViewTraits traits{.needs = Needs::labels, .basis = Basis::pooled};
+  static constexpr CrossViewTraits traits{.needs = Needs::labels, .basis = Basis::pooled, .energy = default_energy};
 
   std::optional<Index> dimensions = {};
   std::optional<double> energy = {};

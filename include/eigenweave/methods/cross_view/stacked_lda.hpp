@@ -7,7 +7,7 @@ namespace eigenweave {
 /// A baseline for views with the same columns: the between-class scatter of their stacked rows against the total.
 struct StackedLda {
   static constexpr std::string_view name = "lda";
-  static constexpr CrossViewTraits traits{.needs = Needs::labels, .basis = Basis::pooled};
+  static constexpr CrossViewTraits traits{.needs = Needs::labels, .basis = Basis::pooled, .energy = default_energy};
 
   std::optional<Index> dimensions = {};
   std::optional<double> energy = {};

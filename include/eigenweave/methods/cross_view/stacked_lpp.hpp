@@ -8,7 +8,7 @@ namespace eigenweave {
 /// A baseline for views with the same columns: LPP of their stacked rows.
 struct StackedLpp {
   static constexpr std::string_view name = "lpp";
-  static constexpr CrossViewTraits traits{.needs = Needs::nothing, .basis = Basis::pooled};
+  static constexpr CrossViewTraits traits{.needs = Needs::nothing, .basis = Basis::pooled, .energy = default_energy};
 
   std::optional<Index> dimensions = {};
   Index neighbors = 5;

@@ -8,7 +8,7 @@ namespace eigenweave {
 /// their shares of the variance that is kept.
 struct StackedPca {
   static constexpr std::string_view name = "pca";
-  static constexpr CrossViewTraits traits{.needs = Needs::nothing, .basis = Basis::pooled};
+  static constexpr CrossViewTraits traits{.needs = Needs::nothing, .basis = Basis::pooled, .energy = default_energy};
 
   std::optional<Index> dimensions = {};
   std::optional<double> energy = {};

@@ -19,11 +19,12 @@ struct Pca {
   static constexpr std::string_view name = "pca";
 
   Index dimensions = 2;
-  bool standardize = false;  ///< Set it when the columns are in unlike units.
+  std::optional<bool> standardize = false;  ///< Set it when the columns are in unlike units.
 
   LinearAxes axes(const Columns& x, Job& job) const {
-    if (!standardize) detail::note_dominant_columns(x.input, x.moments, job);
-    const Centering centering = Centering::of(x.moments, standardize);
+    const bool standardizes = detail::should_standardize(x.input, x.moments, standardize, "the input", job);
+    if (!standardizes) detail::note_dominant_columns(x.input, x.moments, job);
+    const Centering centering = Centering::of(x.moments, standardizes);
     const std::vector<double> variances = centering.variances(x.moments);
     Eigenpairs pairs = leading_axes(Centered(x.input.data, centering, job), variances, dimensions, job);
 
@@ -32,13 +33,9 @@ struct Pca {
     scale(as_column(shares), 1 / (sum_of(variances) * static_cast<double>(x.input.rows())));
     job.measured("variance_share", shares);
 
-    const double unit = standardize ? 1 : 1 / centering.factors.front();
+    const double unit = standardizes ? 1 : 1 / centering.factors.front();
     scale(pairs.vectors, unit);
-    for (double& value : pairs.values) {
-      value = value * unit * unit;
-      if (!std::isnormal(value)) job.note("the eigenvalues are beyond the range of a double; the axes are unaffected");
-      value = std::min(value, std::numeric_limits<double>::max());
-    }
+    for (double& value : pairs.values) value = std::max(value * unit * unit, std::numeric_limits<double>::denorm_min());
     return {centering, std::move(pairs)};
   }
 };

@@ -14,7 +14,7 @@ struct ClassicalMds {
   Index dimensions = 2;
   /// By default, distances that must be computed are taken to landmarks above 20,000 rows. `all_landmarks` is exact.
   std::optional<Index> landmarks = {};
-  bool standardize = false;
+  std::optional<bool> standardize = false;
 
   static InnerProductKernel kernel() { return {}; }
 

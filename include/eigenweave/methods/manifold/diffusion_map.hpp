@@ -31,7 +31,8 @@ struct BasicDiffusionMap {
   double alpha = 1;  ///< 1 removes the sampling density's influence, and 0 keeps it.
   Weights kernel = {};
   Pieces pieces = Pieces::automatic;
-  bool standardize = false;
+  std::optional<bool> standardize = false;
+  Axes axes = Axes::leading;
 
   void check(const Samples& /*samples*/, const Job& /*job*/) const {
     detail::check_diffusion_time(time);

@@ -17,7 +17,7 @@ struct BasicHessianLle {
   Index dimensions = 2;
   Edges graph = {};
   Pieces pieces = Pieces::automatic;
-  bool standardize = false;
+  std::optional<bool> standardize = false;
 
   Index fewest_neighbors() const { return dimensions * (dimensions + 3) / 2 + 1; }
 

@@ -17,7 +17,7 @@ struct BasicIsomap {
   Edges graph = {};
   std::optional<Index> landmarks = {};  ///< By default they are used above 20,000 rows. `all_landmarks` is exact.
   Pieces pieces = Pieces::automatic;
-  bool standardize = false;
+  std::optional<bool> standardize = false;
 
   void check(const Samples& samples, const Job& job) const {
     check_landmarks(landmarks, samples.rows(), dimensions, sizeof(float), job);

@@ -13,7 +13,7 @@ struct KernelPca {
   std::optional<double> width = {};  ///< By default the root mean square distance. Lower it to bring out clusters.
   /// By default Nystrom's approximation is used above 20,000 rows. `all_landmarks` is exact.
   std::optional<Index> landmarks = {};
-  bool standardize = false;
+  std::optional<bool> standardize = false;
 
   GaussianKernel kernel() const {
     HeatKernel{width}.check();

@@ -15,7 +15,8 @@ struct BasicLaplacianEigenmaps {
   Edges graph = {};
   Weights kernel = {};
   Pieces pieces = Pieces::automatic;
-  bool standardize = false;
+  std::optional<bool> standardize = false;
+  Axes axes = Axes::leading;
 
   PieceEmbedding embed(const Piece& piece) const {
     Affinities weights = affinities_of(piece, kernel);

@@ -15,7 +15,7 @@ struct BasicLle {
   Edges graph = {};
   double ridge = default_patch_ridge;  ///< A share of the local Gram matrix's trace. Raise it for noisy samples.
   Pieces pieces = Pieces::automatic;
-  bool standardize = false;
+  std::optional<bool> standardize = false;
 
   PieceEmbedding embed(const Piece& piece) const {
     return align_patches(piece, ridge, [&](const Patch& patch) {

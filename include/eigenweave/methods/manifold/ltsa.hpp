@@ -14,7 +14,7 @@ struct BasicLtsa {
   Index dimensions = 2;
   Edges graph = {};
   Pieces pieces = Pieces::automatic;
-  bool standardize = false;
+  std::optional<bool> standardize = false;
 
   Index fewest_neighbors() const { return dimensions + 1; }
 

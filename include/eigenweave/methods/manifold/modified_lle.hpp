@@ -17,7 +17,7 @@ struct BasicModifiedLle {
   Edges graph = {};
   double ridge = default_patch_ridge;  ///< A share of the local Gram matrix's trace.
   Pieces pieces = Pieces::automatic;
-  bool standardize = false;
+  std::optional<bool> standardize = false;
 
   Index fewest_neighbors() const { return dimensions + 1; }
 

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cmath>
+#include <optional>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <eigenweave/algebra/magnitude.hpp>
+#include <eigenweave/core/error.hpp>
+#include <eigenweave/input/centered.hpp>
+#include <eigenweave/input/input.hpp>
+
+namespace eigenweave {
+
+/// A row such as a code for missing values can hold most of the variance, and would then decide the components and the
+/// ridge. The few rows that do, from over ten times the usual distance, are drawn in to the farthest of the others.
+/// Returns nothing if there are none.
+inline std::optional<Data> with_wild_rows_tamed(const Data& data, const ColumnMoments& moments, std::string_view whose,
+                                                Job& job) {
+  const Index rows = data.rows();
+  const Centering centering = Centering::uniform(moments);
+  const std::vector<double> squares = Centered(data, centering, job).squared_row_norms(job);
+  const double usual = squares[least_first(squares, rows / 2 + 1).back()];
+  std::vector<Vertex> wild = all_rows(rows);
+  std::erase_if(wild, [&](Vertex row) { return squares[row] <= 100 * usual; });
+  if (wild.empty() || std::ssize(wild) > 1 + rows / 100) return {};
+  if (2 * sum_of(select_rows(as_column(squares), wild).values()) < sum_of(squares)) return {};
+
+  std::vector<Vertex> tame = all_rows(rows);
+  std::erase_if(tame, [&](Vertex row) { return squares[row] > 100 * usual; });
+  const Data others = data.select(tame, job);
+  const Centering about{column_moments(others, job).means, centering.factors};
+  const double reach = detail::largest_magnitude(as_column(Centered(others, about, job).squared_row_norms(job)));
+  if (reach == 0) return {};
+  const Data far = data.select(wild, job);
+  Array<double> drawn = far.to_array();
+  add_scaled(-1, repeated(about.means, drawn.rows()), drawn);
+  scale_rows(drawn, powers(Centered(far, about, job).squared_row_norms(job), -0.5));
+  scale(drawn, std::sqrt(reach));
+  add_scaled(1, repeated(about.means, drawn.rows()), drawn);
+  job.note(text("row ", wild.front() + 1, wild.size() > 1 ? text(" and ", wild.size() - 1, " more") : "", " of ", whose,
+                " (counting from 1) held most of its variance, and was drawn in to the other rows for the fit"));
+  tame.insert(tame.end(), wild.begin(), wild.end());
+  return others.followed_by(std::move(drawn), job).select(inverse_of(tame), job);
+}
+
+}  // namespace eigenweave
