@@ -17,6 +17,7 @@ void cross_view(const Arguments& arguments) {
   Views views = read_views(arguments.first, arguments.second, workspace);
   std::optional<bool> said_paired;
   catalog::MethodOptions(arguments.method_options).take_switch("--paired", said_paired);
+  pair_by_name(views, said_paired, workspace);
   drop_broken_pairs(views, said_paired, workspace);
   const Input query = views.query.input();
   const Input reference = views.reference.input();

@@ -18,8 +18,9 @@ void embed(const Arguments& arguments) {
     refuse("--labels does not apply to ", arguments.method, ", except to colour a --plot or to go into a CSV");
   }
   Workspace workspace(arguments);
-  const io::Dataset samples = workspace.read(arguments.first);
+  io::Dataset samples = workspace.read(arguments.first);
   const io::ScatterStyle style = style_for(samples, arguments);
+  drop_colour_column(samples, arguments, workspace);
   Input input = input_of(samples, arguments);
   if (!fit.uses_labels) input.labels = {};
   const Fitted fitted = fit.run(std::span(&input, 1), workspace.context());

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
 
 #include "io/strings.hpp"
@@ -48,12 +49,42 @@ bool have_the_same_labels(const Views& views) {
   return std::ranges::equal(query.class_of_row(), views.reference.labels.numbered_with(query).class_of_row());
 }
 
+// Empty unless each row has a name of its own. One picture may be saved in two formats.
+std::map<std::string, Vertex> rows_by_name(const io::Dataset& view) {
+  std::map<std::string, Vertex> rows;
+  for (const std::string& name : view.row_names) {
+    const std::string key = view.image ? Path(name).replace_extension().string() : name;
+    if (!rows.emplace(key, static_cast<Vertex>(rows.size())).second) return {};
+  }
+  return rows;
+}
+
+void keep_rows(io::Dataset& view, std::span<const Vertex> rows, const Job& job) {
+  std::vector<std::string> names;
+  for (const Vertex row : rows) names.push_back(view.row_names[row]);
+  view.row_names = std::move(names);
+  view.data = view.data.select(rows, job);
+  view.labels = view.labels.select(rows);
+  view.dropped_rows.clear();
+}
+
+// Square, with a zero diagonal and an equal first row and column, as hardly any features are.
+bool has_the_shape_of_distances(const Data& data) {
+  if (data.sparse() != nullptr || data.rows() != data.cols() || data.rows() < 3) return false;
+  return data.visit_dense([](auto matrix) {
+    for (Index i = 1; i < matrix.rows; ++i) {
+      if (matrix(i, i) != 0 || matrix(i, 0) != matrix(0, i) || matrix(i, i - 1) != matrix(i - 1, i)) return false;
+    }
+    return matrix(0, 0) == 0 && matrix(0, 1) + matrix(0, 2) + matrix(1, 2) > 0;
+  });
+}
+
 }  // namespace
 
 Input input_of(const io::Dataset& samples, const Arguments& arguments) {
-  if (samples.resembles && !arguments.kind) {
+  if (!arguments.kind && (samples.resembles || has_the_shape_of_distances(samples.data))) {
     refuse(arguments.first.file.string(),
-           samples.resembles == InputKind::distances
+           samples.resembles != InputKind::affinities
                ? " looks like a matrix of distances; give --precomputed distances"
                : " looks like a list of edges; give --precomputed affinity, or distances if they are lengths",
            ". To take its columns as features, give --precomputed no");
@@ -72,6 +103,28 @@ Views read_views(const Source& query, const Source& reference, Workspace& worksp
   workspace.note("only one view has labels, so they are not used");
   views.query.labels = views.reference.labels = {};
   return views;
+}
+
+void pair_by_name(Views& views, std::optional<bool> said_paired, Workspace& workspace) {
+  if (said_paired == false || views.query.row_names == views.reference.row_names) return;
+  const std::map<std::string, Vertex> partners = rows_by_name(views.reference);
+  std::vector<std::array<Vertex, 2>> pairs;
+  for (const auto& [name, row] : rows_by_name(views.query)) {
+    if (const auto partner = partners.find(name); partner != partners.end()) pairs.push_back({row, partner->second});
+  }
+  const Index left_out = views.query.data.rows() + views.reference.data.rows() - 2 * std::ssize(pairs);
+  const bool may_lose_rows = said_paired || views.query.labels.empty() || have_the_same_labels(views);
+  if (pairs.empty() || (left_out > 0 && !may_lose_rows)) return;
+  std::ranges::sort(pairs);
+  const Job job(workspace.context());
+  for (const int side : {0, 1}) {
+    std::vector<Vertex> rows;
+    for (const auto& pair : pairs) rows.push_back(pair[side]);
+    keep_rows(side == 0 ? views.query : views.reference, rows, job);
+  }
+  workspace.note(
+      text("the rows are paired by name",
+           left_out > 0 ? text("; left out ", io::counted(left_out, "row"), " that only one view has") : ""));
 }
 
 void drop_broken_pairs(Views& views, std::optional<bool> said_paired, Workspace& workspace) {
@@ -100,6 +153,18 @@ void check_rows_line_up(const io::Dataset& first, const io::Dataset& second) {
     refuse("the two inputs name the same rows in different orders: row ", one - names.begin() + 1, " is ",
            io::shown(*one), " and ", io::shown(*other), "; sort them alike");
   }
+}
+
+void drop_colour_column(io::Dataset& samples, const Arguments& arguments, Workspace& workspace) {
+  std::vector<std::string>& names = samples.column_names;
+  const auto named = std::ranges::find(names, arguments.color_by);
+  if (arguments.color_by.empty() || named == names.end() || samples.kind != InputKind::features) return;
+  std::vector<Vertex> others = all_rows(samples.data.cols());
+  others.erase(others.begin() + (named - names.begin()));
+  names.erase(named);
+  samples.data = samples.data.transposed().select(others, Job(workspace.context())).transposed();
+  workspace.note(text("column ", io::shown(arguments.color_by),
+                      " colours the points, and is not a feature; give its number to keep it as one"));
 }
 
 io::ScatterStyle style_for(const io::Dataset& samples, const Arguments& arguments) {

@@ -13,7 +13,9 @@ std::string summary_of(const io::Scores& scores) {
   std::string summary;
   for (const auto& [name, estimate] : scores.measures) {
     summary += text(name, std::string(27 - name.size(), ' '), estimate.value);
-    summary += estimate.standard_error > 0 ? text(" +- ", estimate.standard_error, '\n') : "\n";
+    if (estimate.standard_error > 0) summary += text(" +- ", estimate.standard_error);
+    const bool is_global = name == "residual_variance" || name == "procrustes_disparity";
+    summary += is_global ? "  (of straight distances, so a good unrolling raises it)\n" : "\n";
   }
   return summary;
 }

@@ -143,7 +143,9 @@ class GraphSpace final : public Space {
     }
     std::vector<double> floors(edges().rows(), 0);
     for (Index id = 0; id < edges().rows() && request.within_one_set && kind_ == InputKind::affinities; ++id) {
-      if (edges().length_of(id) > 0) floors[id] = negligible_share * std::ranges::max(edges().values_of(id));
+      for (Index at = edges().starts[id]; at < edges().starts[id + 1]; ++at) {
+        if (edges().columns[at] != id) floors[id] = std::max(floors[id], negligible_share * edges().values[at]);
+      }
     }
     return build_rows<Order::nearest_first>(
         other.rows(), rows(), job, [&](Index query, std::vector<Entry>& entries, int /*worker*/) {

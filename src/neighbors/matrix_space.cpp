@@ -63,8 +63,12 @@ template <class T>
 Dense<double> check_distances(const Input& input, View<const T> matrix, const Job& job) {
   const Extremes extremes = extremes_of(matrix, job);
   if (!extremes.sound) check_entries(input);
-  // Distances made from expanded squares are wrong by the root of the rounding.
-  const double tolerance = std::max(1e-6, 2.0 * std::sqrt(std::numeric_limits<T>::epsilon())) * extremes.largest;
+  // Distances made from expanded squares are wrong by the root of the rounding. One far row must not set their scale.
+  const double slack = std::max(1e-6, 2.0 * std::sqrt(std::numeric_limits<T>::epsilon()));
+  std::vector<double> some;
+  for (Index i = 0; i < matrix.rows; ++i) some.push_back(matrix(i, i / 2));
+  const double usual = some[least_first(some, matrix.rows / 2 + 1).back()];
+  const double tolerance = slack * (usual > 0 ? std::min(10 * usual, extremes.largest) : extremes.largest);
   Array<double> diagonal(matrix.rows, 1);
   for (Index i = 0; i < matrix.rows; ++i) {
     diagonal(i, 0) = matrix(i, i);
@@ -75,7 +79,7 @@ Dense<double> check_distances(const Input& input, View<const T> matrix, const Jo
   }
   for (Index i = 0; extremes.asymmetry > tolerance && i < matrix.rows; ++i) {
     for (Index j = i + 1; j < matrix.cols; ++j) {
-      if (std::abs(matrix(i, j) - matrix(j, i)) <= tolerance) continue;
+      if (std::abs(matrix(i, j) - matrix(j, i)) <= std::max(tolerance, slack * matrix(i, j))) continue;
       refuse_asymmetry(InputKind::distances, i, j, matrix(i, j), matrix(j, i));
     }
   }

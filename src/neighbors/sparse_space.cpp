@@ -13,7 +13,14 @@ class SparseSpace final : public FeatureSpace {
 
   SpacePtr admit(const Input& queries, const Job& job) const override {
     check_new_features(queries, matrix().cols, job);
-    return make_sparse_space(to_sparse(queries.data, job), metric());
+    const Data sparse = to_sparse(queries.data, job);
+    // One factor keeps a batch's squares in range, so such a row would leave the others no digits.
+    if (metric() != Metric::cosine &&
+        SparseRuler::suited_to(*sparse.sparse(), metric()).factor < 1e-100 * ruler_.factor &&
+        largest_magnitude(as_column(sparse.sparse()->values)) > 0) {
+      refuse("a new sample is over 1e100 times as large as the training data; give the samples in its units");
+    }
+    return make_sparse_space(sparse, metric());
   }
 
   SpacePtr select(std::span<const Vertex> chosen, const Job& job) const override {

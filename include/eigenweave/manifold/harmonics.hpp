@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <span>
 #include <vector>
 
@@ -40,11 +41,23 @@ inline double novelty(ConstView modes, std::span<const Vertex> earlier, Index mo
   return dot(misfit.values(), misfit.values()) / dot(own.values(), own.values()) / (neighbors * (neighbors + 1));
 }
 
-/// Up to `count` modes, of which none is a function of those before it.
-inline std::vector<Vertex> independent_modes(ConstView modes, Index count, const Job& job) {
+/// Up to `count` modes, of which none is a function of those before it. A new direction and its product with an old one
+/// have nearly one eigenvalue. Of two such modes the more even one is taken, which is the nearer to the direction.
+inline std::vector<Vertex> independent_modes(ConstView modes, std::span<const double> values, Index count,
+                                             const Job& job) {
+  const auto peakedness = [&](Index mode) {
+    const std::vector<double> squares = powers(Array<double>(modes.middle_cols(mode, 1)).values(), 2);
+    return dot(squares, squares) / std::pow(sum_of(squares), 2);
+  };
   std::vector<Vertex> kept{0};
+  const auto is_new = [&](Vertex mode) { return novelty(modes, kept, mode, job) > 0.4; };
   for (Vertex mode = 1; mode < modes.cols && std::ssize(kept) < count; ++mode) {
-    if (novelty(modes, kept, mode, job) > 0.4) kept.push_back(mode);
+    if (!is_new(mode)) continue;
+    const Vertex next = mode + 1;
+    const bool has_rival = next < modes.cols && values[next] < 1.2 * values[mode] && is_new(next);
+    kept.push_back(has_rival && peakedness(next) < peakedness(mode) ? next : mode);
+    if (kept.back() == next && std::ssize(kept) < count && is_new(mode)) kept.insert(kept.end() - 1, mode);
+    mode = kept.back();
   }
   return kept;
 }

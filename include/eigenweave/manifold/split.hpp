@@ -17,9 +17,9 @@
 
 namespace eigenweave {
 
-/// What to do with a graph in several pieces. By default Isomap bridges them all. The other methods bridge small gaps,
-/// embed what is left alone, since their axes would otherwise only say which piece a row is in, and arrange those
-/// pieces by their true distances. `separate` embeds every piece alone, and only packs them.
+/// What to do with a graph in several pieces. By default Isomap bridges all gaps, and the walks bridge small ones. What
+/// is left is embedded piece by piece, since the axes would otherwise only say which piece a row is in, and arranged by
+/// the true distances. `separate` embeds every piece alone, and only packs them.
 enum class Pieces { automatic, bridge, separate, error };
 
 /// What a graph method reads from the samples, which decides the input that it takes and the repairs that it needs.
@@ -70,9 +70,11 @@ inline Partition bridge(const SplitPlan& plan, const Samples& samples, const Emb
   if (plan.pieces == Pieces::error) {
     refuse(graph.describe_pieces(), "; use more neighbors, or let pieces be bridge or separate");
   }
-  if (!samples.has_all_distances()) return graph.found;
+  // One edge is only a hinge between two pieces' patches.
+  const bool would_hinge = plan.pieces == Pieces::automatic && plan.geometry == Geometry::patches;
+  if (!samples.has_all_distances() || would_hinge) return graph.found;
   std::vector<Triplet> bridges = spanning_bridges(samples, neighbors, job);
-  if (plan.pieces == Pieces::automatic && plan.geometry != Geometry::path_lengths) {
+  if (plan.pieces == Pieces::automatic && plan.geometry == Geometry::affinities) {
     bridges = small_gaps(samples, graph.found, std::move(bridges));
   }
   neighbors = with_bridges(neighbors, bridges, job);

@@ -47,7 +47,12 @@ inline std::vector<double> agreements(ConstView directions, const Views& views, 
 inline std::vector<double> trust_in(ConstView directions, const Features& view) {
   std::vector<double> shares = powers(view.deviations(directions), 2);
   const std::vector<double> norms = column_dots(directions, directions, view.job());
-  const double ridge = default_ridge / static_cast<double>(view.cols());  // The mean squared row norm is 1.
+  // Noise spreads the variances of its components up to four times their level, the more so the fewer the rows are.
+  const std::vector<double> variances = powers(view.deviations(Form::identity(view.cols()).matrix), 2);
+  const auto cols = static_cast<double>(view.cols());
+  const double noise = variances[least_first(variances, view.cols() / 2 + 1).back()];
+  const double ridge = default_ridge / cols  // The mean squared row norm is 1.
+                       + 4 * noise * std::min(1.0, cols / static_cast<double>(view.rows()));
   for (std::size_t k = 0; k < shares.size(); ++k) shares[k] /= shares[k] + ridge * norms[k];
   return shares;
 }

@@ -29,6 +29,11 @@ std::vector<Panel> embedding_panels(ConstView embedding, const Dataset& samples,
                                     ScatterStyle style) {
   if (style.title.empty()) style.title = text(report.method, " of ", embedding.rows, " samples");
   if (style.labels.empty()) style.labels = samples.labels;
+  if (style.labels.empty() && style.values.empty() && std::ssize(report.piece_of_row) == embedding.rows) {
+    std::vector<std::string> pieces;
+    for (const auto piece : report.piece_of_row) pieces.push_back(text("piece ", piece + 1));
+    style.labels = Labels(pieces);
+  }
   if (style.row_names.empty()) style.row_names = samples.row_names;
   std::vector<Panel> panels = {scatter_panel(embedding, style)};
   if (samples.image) {
