@@ -101,12 +101,20 @@ inline std::optional<DistinctRows> without_near_copies(const DistinctRows& disti
     is_tiny[firsts[i]] = 2 * extents[firsts[i]] < gaps[i] ? 1 : 0;
     if (is_tiny[firsts[i]] != 0) same_within = std::max(same_within, extents[firsts[i]]);
   }
+  // A chance leap within a group splits it, so rows that are as close as other copies join too.
+  const double near = std::min(same_within, gaps[least_first(gaps, std::ssize(gaps) * 3 / 4).back()] / 100);
+  DisjointSets same(rows);
+  for (Vertex row = 0; row < rows; ++row) {
+    if (is_tiny[groups.first_of(row)] != 0) same.join(row, groups.first_of(row));
+    for (Index at = neighbors.starts[row]; at < neighbors.starts[row + 1] && neighbors.values[at] <= near; ++at)
+      same.join(row, neighbors.columns[at]);
+  }
   std::vector<Vertex> first = all_rows(rows);
-  for (Vertex& row : first) row = is_tiny[groups.first_of(row)] != 0 ? groups.first_of(row) : row;
+  for (Vertex& row : first) row = same.first_of(row);
   DistinctRows fewer = distinct.merged(std::move(first), job);
   const Index copies = rows - fewer.samples.rows();
   if (4 * copies < rows) return {};
-  fewer.same_within = same_within;
+  fewer.same_within = same_within + near;
   job.note(text(copies, " of the rows nearly repeat earlier ones, and get their coordinates"));
   return fewer;
 }
