@@ -20,7 +20,7 @@ struct Piece {
   Index dimensions;              ///< At least 1, and below the number of vertices.
   Job& job;
   Axes axes = Axes::leading;
-  bool is_rough = false;  ///< Whether the edges are known only to about six digits, or not all are known.
+  bool is_rough = false;  ///< Whether the edges are known only to about six digits.
 
   Index size() const { return std::ssize(rows); }
 };
