@@ -63,3 +63,24 @@ TEST_CASE_METHOD(Program, "a stream that fails takes the files with it, unless i
   CHECK(file_count() == 3);
   run("transform a.model helix.csv");
 }
+
+TEST_CASE_METHOD(Program, "rows are paired by name") {
+  write("a.csv", "id,x,y\na,1,2\nb,6,1\nc,5,1\nd,7,4\ne,2,9\nf,3,3\ng,8,1\n");
+  write("b.csv", "id,u,v\nh,0,0\ng,8,1\nf,3,3\ne,2,9\nd,7,4\nc,5,1\nb,6,1\n");
+  CHECK_THAT(run("cross-view cca a.csv b.csv --model m.model").errors, mentions("left out 2 rows"));
+  run("transform m.model a.csv --view query -o a.npy");
+  run("transform m.model b.csv --view reference -o b.npy");
+  CHECK_THAT(numbers_in("a.npy")[1][0], WithinAbs(numbers_in("b.npy")[6][0], 1e-9));
+}
+
+TEST_CASE_METHOD(Program, "the colour column is not a feature") {
+  run("embed pca helix.csv --color-by z --plot a.svg -o coloured.npy");
+  run("embed pca helix.csv --ignore-columns z -o without.npy");
+  CHECK(numbers_in("coloured.npy") == numbers_in("without.npy"));
+}
+
+TEST_CASE_METHOD(Program, "a bare matrix of distances is not taken for features") {
+  write("d.csv", "0,3,4\n3,0,5\n4,5,0\n");
+  run("convert d.csv -o d.npy");
+  CHECK_THAT(refusal("embed mds d.npy"), mentions("--precomputed distances"));
+}

@@ -33,12 +33,12 @@ inline std::vector<ew::CrossViewProblem> cross_view_methods(double energy) {
   constexpr auto scaling = ew::Scaling::correlation;
   return {ew::problem_of(ew::Pls{.energy = energy, .scaling = scaling}),
           ew::problem_of(ew::Cca{.energy = energy, .ridge = 0.1, .scaling = scaling, .standardize = false}),
-          ew::problem_of(ew::Dcca{.energy = energy}),
-          ew::problem_of(ew::Cvlda{.energy = energy}),
-          ew::problem_of(ew::Cvlpp{.energy = energy}),
-          ew::problem_of(ew::Clpm{.energy = energy}),
-          ew::problem_of(ew::Cdfe{.energy = energy}),
-          ew::problem_of(ew::Cloda{.neighbors = 8, .energy = energy})};
+          ew::problem_of(ew::Dcca{.energy = energy, .scaling = scaling}),
+          ew::problem_of(ew::Cvlda{.energy = energy, .scaling = scaling}),
+          ew::problem_of(ew::Cvlpp{.energy = energy, .scaling = scaling}),
+          ew::problem_of(ew::Clpm{.energy = energy, .scaling = scaling}),
+          ew::problem_of(ew::Cdfe{.energy = energy, .scaling = scaling}),
+          ew::problem_of(ew::Cloda{.neighbors = 8, .energy = energy, .scaling = scaling})};
 }
 
 inline std::vector<ew::CrossViewProblem> every_method() {
