@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(eigenweave VERSION 0.1.1 DESCRIPTION "Spectral embeddings" LANGUAGES C CXX)
+project(eigenweave VERSION 0.2.0 DESCRIPTION "Spectral embeddings" LANGUAGES C CXX)
 
 option(EIGENWEAVE_IO "Build eigenweave::io and the program" ${PROJECT_IS_TOP_LEVEL})
 option(EIGENWEAVE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})

@@ -38,18 +38,23 @@ class Words {
 // A file's matrix as a caller would hold it, and the input that borrows it.
 struct Held {
   Eigen::MatrixXd matrix;
+  Eigen::MatrixXf floats;
   ew::Input input;
 
   Held(const Words& words, std::size_t place, const std::string& labels_option = "--labels") {
     const ew::io::Dataset file = ew::io::read(words[place]);
     input.data = file.data;
-    if (file.data.sparse() == nullptr) {
+    if (const auto* single = file.data.dense<float>()) {
+      floats = ew::as_eigen(single->view);
+      input = ew::as_input(floats);
+    } else if (file.data.sparse() == nullptr) {
       matrix.resize(file.data.rows(), file.data.cols());
       file.data.read_rows(0, ew::writable_view_of(matrix));
       input = ew::as_input(matrix);
     }
     if (!words.option(labels_option).empty()) input.labels = ew::io::read_labels(words.option(labels_option), file);
     if (words.option("--precomputed") == "distances") input.kind = ew::InputKind::distances;
+    if (words.option("--precomputed") == "affinity") input.kind = ew::InputKind::affinities;
     if (words.option("--metric") == "cosine") input.metric = ew::Metric::cosine;
     if (words.option("--metric") == "manhattan") input.metric = ew::Metric::manhattan;
   }
@@ -69,7 +74,7 @@ void time_fit(const Words& words, const Inputs&... inputs) {
   if (!words.option("-d").empty()) method.dimensions = std::stol(words.option("-d"));
   if constexpr (requires { method.graph.search; }) {
     if (!words.option("-k").empty()) method.graph.neighbors = std::stol(words.option("-k"));
-    if (words.option("--search") == "approximate") method.graph.search = ew::Search::approximate;
+    if (words.option("--search") == "exact") method.graph.search = ew::Search::exact;
   }
   time([&] { ew::fit(method, inputs...); });
 }

@@ -60,6 +60,31 @@ def text(rows: int, random: np.random.Generator) -> Any:
     return scipy.sparse.csr_matrix(entries, shape=(rows, 30_000))
 
 
+def components(rows: int, random: np.random.Generator) -> np.ndarray:
+    """50 principal components, in float, of images that each get a small random shift."""
+    pictures = fashion("images", 16, 70_000, random).reshape(-1, 28, 28)
+    padded = np.pad(pictures, ((0, 0), (4, 4), (4, 4)))
+    windows = np.lib.stride_tricks.sliding_window_view(padded, (28, 28), axis=(1, 2))
+    picks = random.choice(70_000 * 81, rows, replace=False)
+
+    def pixels(some: np.ndarray) -> np.ndarray:
+        return windows[np.unravel_index(some, windows.shape[:3])].reshape(-1, 784).astype(np.float32)
+
+    axes = np.linalg.eigh(np.cov(pixels(picks[:20_000]), rowvar=False))[1][:, -50:].astype(np.float32)
+    return np.concatenate([pixels(part) @ axes[:, ::-1] for part in np.array_split(picks, rows // 50_000 + 1)])
+
+
+def network(rows: int, random: np.random.Generator) -> Any:
+    """100 communities in a row. Popular members draw most edges, and one edge in ten goes to a community nearby."""
+    size, source = rows // 100, np.repeat(np.arange(rows), 8)
+    step = np.where(random.random(source.size) < 0.1, random.integers(-5, 6, source.size), 0)
+    target = np.clip(source // size + step, 0, 99) * size + (size * random.random(source.size) ** 3).astype(int)
+    shuffle, apart = random.permutation(rows), source != target
+    ends = shuffle[source[apart]], shuffle[target[apart]]
+    chosen = scipy.sparse.csr_matrix((np.ones(apart.sum(), np.float32), ends), shape=(rows, rows))
+    return chosen + chosen.T
+
+
 def distances(rows: int, random: np.random.Generator) -> np.ndarray:
     points = random.normal(size=(rows, 20)) / np.arange(1, 21)
     return cdist(points, points, "cityblock")
@@ -87,6 +112,8 @@ SHAPES: dict[str, Callable[[int, np.random.Generator], Any]] = {
     "floatimages": lambda rows, random: images(rows, random).astype(np.float32),
     "widenoise": lambda rows, random: random.normal(size=(rows, 600)),
     "text": text,
+    "components": components,
+    "network": network,
     "distances": distances,
     "sketch": lambda rows, random: images(rows, random).reshape(rows, 2, -1).mean(axis=2),
 }

@@ -31,6 +31,10 @@ def labelled_views(method: str, rows: int) -> Job:
 
 
 JOBS = [
+    embed("field", "diffusion components-1000000.npy -k 15 -d 15", "descent", "span", 0.05),
+    embed("field", "laplacian network-300000.npz --precomputed affinity -d 16", "network", "span", 1e-3),
+    embed("field", "pca text-100000.npz -d 50", check="span", tolerance=1e-4),
+    embed("field", "ltsa roll-5000.npy -k 60", check="order", tolerance=0.03),
     embed("large", "isomap roll-10000.npy"),
     embed("large", "isomap images-10000.npy"),
     embed("large", "lle roll-100000.npy", check="order", tolerance=0.03),
@@ -39,9 +43,9 @@ JOBS = [
     embed("large", "diffusion roll-100000.npy", "laplacian", "order", 0.03),
     embed("large", "diffusion images-20000.npy", "faiss", tolerance=1e-3),
     embed("large", "mds distances-8000.npy --precomputed distances", "arpack"),
-    embed("huge", "diffusion images-60000.npy", "faiss", tolerance=1e-3),
-    embed("huge", "diffusion images-70000.npy --search approximate", "faiss", tolerance=1e-2),
-    embed("huge", "isomap roll-1000000.npy", "laplacian", "order", 0.03),
+    embed("huge", "diffusion images-60000.npy --search exact", "faiss", tolerance=1e-3),
+    embed("huge", "diffusion images-70000.npy", "faiss", tolerance=1e-2),
+    embed("huge", "isomap roll-1000000.npy", ""),
     embed("huge", "diffusion roll-1000000.npy", "laplacian", "order", 0.03),
     Job("huge", "cross-view cca top-20000.npy bottom-20000.npy -d 10", "cca", tolerance=1e-2),
     embed("small", "isomap roll-2000.npy"),

@@ -19,7 +19,7 @@ from sklearn import cross_decomposition, decomposition, discriminant_analysis, m
 Call = Callable[[], Any]
 
 
-def graph_diffusion(lengths: np.ndarray, nearest: np.ndarray, dimensions: int) -> np.ndarray:
+def graph_diffusion(lengths: np.ndarray, nearest: np.ndarray, dimensions: int, tolerance: float = 1e-8) -> np.ndarray:
     """Our default diffusion map from neighbour lists that begin with the row itself."""
     rows, count = nearest.shape
     reach = lengths[:, -1] ** 2
@@ -29,7 +29,7 @@ def graph_diffusion(lengths: np.ndarray, nearest: np.ndarray, dimensions: int) -
     density = 1 / kernel.sum(axis=1)
     root_degree = np.sqrt(density * (kernel @ density))
     both = scipy.sparse.diags_array(density / root_degree)
-    values, vectors = eigsh(both @ kernel @ both, dimensions + 1, which="LA", tol=1e-8)
+    values, vectors = eigsh(both @ kernel @ both, dimensions + 1, which="LA", tol=tolerance)
     return (vectors * values / root_degree[:, None])[:, -2::-1]
 
 
@@ -37,6 +37,20 @@ def faiss_diffusion(samples: np.ndarray, words: argparse.Namespace) -> np.ndarra
     single = samples.astype(np.float32)
     squared, nearest = faiss.knn(single, single, words.k + 1)
     return graph_diffusion(np.sqrt(np.maximum(squared, 0), dtype=float), nearest, words.d)
+
+
+def descent_diffusion(samples: np.ndarray, words: argparse.Namespace) -> np.ndarray:
+    """In float throughout, as its users have it."""
+    from pynndescent import NNDescent  # Importing it takes seconds.
+
+    nearest, lengths = NNDescent(samples, n_neighbors=words.k + 1, n_jobs=-1, low_memory=False).neighbor_graph
+    return graph_diffusion(lengths, nearest, words.d, 1e-6)
+
+
+def arpack_eigenmaps(graph: Any, words: argparse.Namespace) -> np.ndarray:
+    inverse_root = scipy.sparse.diags_array(np.asarray(graph.sum(axis=1)).ravel() ** -0.5)
+    vectors = eigsh(inverse_root @ graph @ inverse_root, words.d + 1, which="LA", tol=1e-6)[1]
+    return inverse_root @ vectors[:, -2::-1]
 
 
 def scikit_diffusion(samples: Any, words: argparse.Namespace) -> np.ndarray:
@@ -97,7 +111,15 @@ def prepare(peer: str, words: argparse.Namespace) -> Call:
     inputs = [load(file) for file in words.files]
     if peer.startswith("blas:"):
         return blas_products(peer, inputs, words)
-    own = {"faiss": faiss_diffusion, "neighbors": scikit_diffusion, "arpack": arpack_scaling}
+    own = {
+        "faiss": faiss_diffusion,
+        "descent": descent_diffusion,
+        "neighbors": scikit_diffusion,
+        "arpack": arpack_scaling,
+        "network": arpack_eigenmaps,
+    }
+    if peer == "descent":
+        descent_diffusion(inputs[0][:5000].copy(), words)  # Compiles it.
     if peer in own:
         return lambda: own[peer](inputs[0], words)
     if peer == "cca":

@@ -25,7 +25,7 @@ endif()
 
 configure_package_config_file(cmake/eigenweave-config.cmake.in eigenweave-config.cmake
                               INSTALL_DESTINATION ${package_folder})
-write_basic_package_version_file(eigenweave-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(eigenweave-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/eigenweave-config.cmake ${PROJECT_BINARY_DIR}/eigenweave-config-version.cmake
               cmake/eigenweave-lapack.cmake DESTINATION ${package_folder})
 

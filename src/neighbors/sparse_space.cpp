@@ -17,7 +17,7 @@ class SparseSpace final : public FeatureSpace {
     // One factor keeps a batch's squares in range, so such a row would leave the others no digits.
     if (metric() != Metric::cosine &&
         SparseRuler::suited_to(*sparse.sparse(), metric()).factor < 1e-100 * ruler_.factor &&
-        largest_magnitude(as_column(sparse.sparse()->values)) > 0) {
+        sparse.sparse()->entries() > 0) {
       refuse("a new sample is over 1e100 times as large as the training data; give the samples in its units");
     }
     return make_sparse_space(sparse, metric());
