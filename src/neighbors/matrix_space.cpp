@@ -72,7 +72,7 @@ Dense<double> check_distances(const Input& input, View<const T> matrix, const Jo
   Array<double> diagonal(matrix.rows, 1);
   for (Index i = 0; i < matrix.rows; ++i) {
     diagonal(i, 0) = matrix(i, i);
-    if (matrix(i, i) > tolerance) {
+    if (matrix(i, i) > std::max(tolerance, slack * matrix(i, i > 0 ? 0 : matrix.cols - 1))) {
       refuse("the diagonal entry of row ", i + 1, " (counting from 1) is ", matrix(i, i),
              "; distances have a zero diagonal. If these are similarities, give them as affinities");
     }

@@ -40,20 +40,20 @@ TEST_CASE_METHOD(TwoViewProgram, "with labels, match reports and draws the recog
   CHECK_THAT(content_of(*this / "a.svg"), mentions("ROC"));
 }
 
-TEST_CASE_METHOD(TwoViewProgram, "views that do not line up, and options of other methods, are refused") {
+TEST_CASE_METHOD(TwoViewProgram, "inputs that do not line up, and options of other methods, are refused") {
   REQUIRE(shell("head -1 turned.csv > sorted.csv; tail -n +2 turned.csv | sort >> sorted.csv").status == 0);
-  CHECK_THAT(refusal("cross-view cca helix.csv sorted.csv --model b.model"), mentions("different orders"));
+  CHECK_THAT(run("cross-view cca helix.csv sorted.csv --model b.model").errors, mentions("paired by name"));
   CHECK_THAT(refusal("score helix.csv sorted.csv"), mentions("different orders"));
   CHECK_THAT(refusal("cross-view cca helix.csv turned.csv --model b.model --beta 1"),
              mentions("--beta does not apply"));
   CHECK_THAT(refusal("cross-view cca helix.csv turned.csv"), mentions("--model"));
 }
 
-TEST_CASE_METHOD(Program, "views whose rows or columns are in different orders are refused") {
+TEST_CASE_METHOD(Program, "views may order their rows differently, but not columns that are pooled") {
   write("a.csv", "name,x,y,kind\np,1,2,wt\nq,2,7,wt\nr,5,1,ko\ns,7,4,ko\n");
   write("rows.csv", "name,x,y,kind\nq,2,7,wt\np,1,2,wt\ns,7,4,ko\nr,5,1,ko\n");
   write("columns.csv", "name,y,x,kind\np,2,1,wt\nq,7,2,wt\nr,1,5,ko\ns,4,7,ko\n");
-  CHECK_THAT(refusal("cross-view cca a.csv rows.csv --model m"), mentions("different orders: row 1"));
+  CHECK_THAT(run("cross-view cca a.csv rows.csv --model m").errors, mentions("paired by name"));
   run("cross-view dcca a.csv rows.csv --model m --paired no");
   CHECK_THAT(refusal("cross-view lda a.csv columns.csv --model m"), mentions("different orders: column 1"));
 }

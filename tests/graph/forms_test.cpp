@@ -66,7 +66,12 @@ TEST_CASE("streamed forms equal those of the stored graph, ties included") {
   for (const ew::Ends& ends :
        {ew::Ends{{here, a, classes_a}, {there, b, classes_b}}, ew::Ends::of_one_view({here, a, classes_a})}) {
     const auto streamed = ew::class_forms(ends, rule, ew::HeatKernel{}, 1000, job);
-    const auto stored = ew::split_by_class(ends.graph(rule, ew::HeatKernel{}, job), classes_a, ends.right.classes, job);
+    auto stored = ew::split_by_class(ends.graph(rule, ew::HeatKernel{}, job), classes_a, ends.right.classes, job);
+    const std::vector<double> factors = ends.class_weights();
+    for (ew::Index row = 0; row < 301; ++row) {
+      for (ew::Index at = stored.same.starts[row]; at < stored.same.starts[row + 1]; ++at)
+        stored.same.values[at] *= factors[classes_a[row]];
+    }
     const auto matrix = [&](const ew::JointForm& form) { return ends.within ? form.tied() : form.stacked(); };
     CHECK(gap(matrix(streamed.same), matrix(ew::edge_form(a, stored.same, ends.right.features, job))) < 1e-12);
     CHECK(gap(matrix(streamed.other), matrix(ew::edge_form(a, stored.other, ends.right.features, job))) < 1e-12);

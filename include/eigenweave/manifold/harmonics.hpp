@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <span>
 #include <vector>
 
+#include <eigenweave/algebra/dense.hpp>
 #include <eigenweave/algebra/elementwise.hpp>
 #include <eigenweave/algebra/magnitude.hpp>
 #include <eigenweave/neighbors/finder.hpp>
+#include <eigenweave/solve/problems.hpp>
 
 // On a long manifold the second mode of a walk is often the first one again at twice the frequency.
 
@@ -41,23 +44,41 @@ inline double novelty(ConstView modes, std::span<const Vertex> earlier, Index mo
   return dot(misfit.values(), misfit.values()) / dot(own.values(), own.values()) / (neighbors * (neighbors + 1));
 }
 
-/// Up to `count` modes, of which none is a function of those before it. A new direction and its product with an old one
-/// have nearly one eigenvalue. Of two such modes the more even one is taken, which is the nearer to the direction.
-inline std::vector<Vertex> independent_modes(ConstView modes, std::span<const double> values, Index count,
-                                             const Job& job) {
-  const auto peakedness = [&](Index mode) {
-    const std::vector<double> squares = powers(Array<double>(modes.middle_cols(mode, 1)).values(), 2);
-    return dot(squares, squares) / std::pow(sum_of(squares), 2);
-  };
+/// A new direction and its product with an old one have nearly one eigenvalue, so their modes mix. This turns a mode
+/// and the next in their plane until the first has the least fourth moment, as the direction alone has.
+inline void unmix(Eigenpairs& modes, Index first, const Job& job) {
+  constexpr Index angles = 180;
+  const View<double> both = modes.vectors.view().middle_cols(first, 2);
+  Array<double> some(ConstView{both.data, std::min<Index>(both.rows, 2000), 2,
+                               std::max<Index>(both.rows / 2000, 1) * both.row_stride});
+  scale(some, 1 / unit_of(some));
+  Array<double> directions(angles, 2);
+  for (Index i = 0; i < angles; ++i) {
+    directions(i, 0) = std::cos(std::numbers::pi * static_cast<double>(i) / angles);
+    directions(i, 1) = std::sin(std::numbers::pi * static_cast<double>(i) / angles);
+  }
+  Array<double> squares = product(some, directions.view().transposed(), job);
+  scale_squares(squares, 1, 1, squares);
+  const Vertex best = least_first(column_dots(squares, squares, job), 1).front();
+  Array<double> turn(2, 2, directions(best, 0));
+  turn(1, 0) = directions(best, 1);
+  turn(0, 1) = -directions(best, 1);
+  copy(product(both, turn, job).view(), both);
+  const double shift = turn(1, 0) * turn(1, 0) * (modes.values[first + 1] - modes.values[first]);
+  modes.values[first] += shift;
+  modes.values[first + 1] -= shift;
+}
+
+/// Up to `count` modes, of which none is a function of those before it. It unmixes those that need it.
+inline std::vector<Vertex> independent_modes(Eigenpairs& modes, Index count, const Job& job) {
   std::vector<Vertex> kept{0};
-  const auto is_new = [&](Vertex mode) { return novelty(modes, kept, mode, job) > 0.4; };
-  for (Vertex mode = 1; mode < modes.cols && std::ssize(kept) < count; ++mode) {
+  const auto is_new = [&](Index mode) { return novelty(modes.vectors, kept, mode, job) > 0.4; };
+  for (Vertex mode = 1; mode < modes.vectors.cols() && std::ssize(kept) < count; ++mode) {
     if (!is_new(mode)) continue;
-    const Vertex next = mode + 1;
-    const bool has_rival = next < modes.cols && values[next] < 1.2 * values[mode] && is_new(next);
-    kept.push_back(has_rival && peakedness(next) < peakedness(mode) ? next : mode);
-    if (kept.back() == next && std::ssize(kept) < count && is_new(mode)) kept.insert(kept.end() - 1, mode);
-    mode = kept.back();
+    const Index next = mode + 1;
+    if (next < modes.vectors.cols() && modes.values[next] < 1.15 * modes.values[mode] && is_new(next))
+      unmix(modes, mode, job);
+    kept.push_back(mode);
   }
   return kept;
 }

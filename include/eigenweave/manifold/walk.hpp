@@ -48,7 +48,7 @@ inline Eigenpairs chosen_modes(const Piece& piece, SparsePencil pencil) {
   std::vector<Vertex> kept;
   for (Index count = 4 * wanted; std::ssize(kept) < wanted && count <= 12 * wanted; count *= 3) {
     all = solve(pencil, {.count = count, .tolerance = tolerance}, piece.job);
-    kept = independent_modes(all.vectors, all.values, wanted, piece.job);
+    kept = independent_modes(all, wanted, piece.job);
   }
   if (std::ssize(kept) < wanted) {
     piece.job.note(text("only ", kept.size(), " of the first ", all.values.size(),

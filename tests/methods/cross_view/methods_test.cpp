@@ -94,7 +94,7 @@ TEST_CASE("with equal class sizes the class methods coincide") {
 TEST_CASE("CDFE under the unit norm, with alpha 1 and beta 0, is PLS over the classes") {
   const Scene data = scene(60, 5, 6, 7, 1);
   const ew::Cdfe cdfe{.dimensions = 4, .alpha = 1, .beta = 0, .constraint = ew::CdfeConstraint::unit_norm};
-  const auto pls = ew::fit(ew::Pls{.energy = 0.95, .scaling = ew::Scaling::correlation, .views = {.paired = false}},
+  const auto pls = ew::fit(ew::Pls{.scaling = ew::Scaling::ridged, .views = {.paired = false}},
                            ew::labelled(data.query, data.labels), ew::labelled(data.reference, data.labels));
   CHECK(relative_gap(data.scores(cdfe), data.scores(pls.fitted())) < 1e-9);
 }
@@ -249,7 +249,7 @@ TEST_CASE("columns in unlike units are standardised, with a note") {
   const ew::Fitted fitted = odd.fit(ew::problem_of(ew::Cvlda{}));
   CHECK(notes_mention(fitted.report, "column 3"));
   CHECK(fitted.report.eigenvalues.size() == 3);
-  CHECK(odd.fit(ew::problem_of(ew::Cvlda{.standardize = false})).report.eigenvalues.size() == 1);
+  CHECK(odd.fit(ew::problem_of(ew::Cvlda{.energy = 0.95, .standardize = false})).report.eigenvalues.size() == 1);
 }
 
 TEST_CASE("bad views and options are refused by name") {
