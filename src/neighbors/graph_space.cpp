@@ -141,12 +141,7 @@ class GraphSpace final : public Space {
     for (Vertex id = 0; id < edges().rows() && request.within_one_set; ++id) {
       if (row_of[id] != absent && ids_[row_of[id]] != id) copies[row_of[id]].push_back(id);
     }
-    std::vector<double> floors(edges().rows(), 0);
-    for (Index id = 0; id < edges().rows() && request.within_one_set && kind_ == InputKind::affinities; ++id) {
-      for (Index at = edges().starts[id]; at < edges().starts[id + 1]; ++at) {
-        if (edges().columns[at] != id) floors[id] = std::max(floors[id], negligible_share * edges().values[at]);
-      }
-    }
+    const std::vector<double> floors = request.within_one_set ? negligible_edges() : std::vector<double>();
     return build_rows<Order::nearest_first>(
         other.rows(), rows(), job, [&](Index query, std::vector<Entry>& entries, int /*worker*/) {
           const auto add = [&](Vertex id, double distance) {
@@ -181,6 +176,17 @@ class GraphSpace final : public Space {
 
  private:
   const Sparse& edges() const { return *edges_.sparse(); }
+
+  // For each row, the value below which its edges join nothing.
+  std::vector<double> negligible_edges() const {
+    std::vector<double> floors(edges().rows(), 0);
+    for (Index id = 0; id < edges().rows() && kind_ == InputKind::affinities; ++id) {
+      for (Index at = edges().starts[id]; at < edges().starts[id + 1]; ++at) {
+        if (edges().columns[at] != id) floors[id] = std::max(floors[id], negligible_share * edges().values[at]);
+      }
+    }
+    return floors;
+  }
 
   static std::uint64_t hash_row(const Sparse& matrix, Index row) {
     std::uint64_t hash = hash_of(matrix.values_of(row));

@@ -92,7 +92,8 @@ struct Stages<Method> {
     if (input.kind != InputKind::affinities || input.data.sparse() != nullptr) return {};
     bool shapes_kernel = method.landmarks.value_or(all_landmarks) < input.rows() || input.metric != Metric::euclidean;
     if constexpr (requires { method.width.has_value(); }) shapes_kernel = shapes_kernel || method.width;
-    if constexpr (requires { method.standardize; }) shapes_kernel = shapes_kernel || method.standardize == true;
+    if constexpr (requires { method.standardize; })
+      shapes_kernel = shapes_kernel || std::optional<bool>(method.standardize).value_or(false);
     if (shapes_kernel)
       refuse("given affinities are the whole kernel, so leave out width, landmarks, standardize and metric");
     return GivenKernel{method.dimensions};
