@@ -93,8 +93,12 @@ TEST_CASE("with equal class sizes the class methods coincide") {
 
 TEST_CASE("CDFE under the unit norm, with alpha 1 and beta 0, is PLS over the classes") {
   const Scene data = scene(60, 5, 6, 7, 1);
-  const ew::Cdfe cdfe{.dimensions = 4, .alpha = 1, .beta = 0, .constraint = ew::CdfeConstraint::unit_norm};
-  const auto pls = ew::fit(ew::Pls{.scaling = ew::Scaling::ridged, .views = {.paired = false}},
+  const ew::Cdfe cdfe{.dimensions = 4,
+                      .alpha = 1,
+                      .beta = 0,
+                      .constraint = ew::CdfeConstraint::unit_norm,
+                      .scaling = ew::Scaling::correlation};
+  const auto pls = ew::fit(ew::Pls{.scaling = ew::Scaling::correlation, .views = {.paired = false}},
                            ew::labelled(data.query, data.labels), ew::labelled(data.reference, data.labels));
   CHECK(relative_gap(data.scores(cdfe), data.scores(pls.fitted())) < 1e-9);
 }
