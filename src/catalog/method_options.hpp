@@ -1,15 +1,25 @@
 #pragma once
 
+#include <concepts>
 #include <map>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include <eigenweave/core/index.hpp>
 
 namespace eigenweave::catalog {
+
+/// What an option accepts, for a front end that lists the options itself.
+struct OptionTerms {
+  bool takes_whole_number = false;
+  bool takes_real_number = false;
+  std::vector<std::string> words = {};
+  std::variant<std::monostate, Index, double, std::string> preset = {};  ///< Nothing if the method chooses.
+};
 
 /// The options that only some methods have, as text. A method takes its own, and any that is left is refused.
 class MethodOptions {
@@ -22,6 +32,7 @@ class MethodOptions {
   /// Sets a number, or an optional one, if the option was given. A word may stand for a value.
   template <class Member>
   void take(const std::string& flag, Member& member, Spellings<Member> words = {}) {
+    terms_[flag] = terms_of(member, words);
     const auto word = pop(flag);
     if (!word) return;
     std::vector<std::string> known;
@@ -49,6 +60,7 @@ class MethodOptions {
 
   /// The flags that `take` was asked for.
   const std::vector<std::string>& offered() const { return offered_; }
+  const std::map<std::string, OptionTerms>& terms() const { return terms_; }
 
   /// Refuses a word that is not among `known`, and suggests the closest one.
   [[noreturn]] static void refuse_unknown(std::string_view what, std::string_view word,
@@ -60,12 +72,30 @@ class MethodOptions {
   template <class T>
   static T plain(const std::optional<T>&);
 
+  template <class Member>
+  static OptionTerms terms_of(const Member& preset, Spellings<Member> words) {
+    using Number = decltype(plain(preset));
+    constexpr bool is_whole = std::is_integral_v<Number> && !std::is_same_v<Number, bool>;
+    OptionTerms terms{is_whole, std::is_floating_point_v<Number>};
+    if constexpr (is_whole || std::is_floating_point_v<Number>) {
+      if (const std::optional<std::conditional_t<is_whole, Index, double>> number = preset) terms.preset = *number;
+    }
+    for (const auto& [spelling, value] : words) {
+      terms.words.emplace_back(spelling);
+      if constexpr (std::equality_comparable<Number>) {
+        if (value == preset) terms.preset = terms.words.back();
+      }
+    }
+    return terms;
+  }
+
   std::optional<std::string> pop(const std::string& flag);
   static double real_number(const std::string& flag, const std::string& word);
   static Index whole_number(const std::string& flag, const std::string& word);
 
   std::map<std::string, std::string> given_;
   std::vector<std::string> offered_;
+  std::map<std::string, OptionTerms> terms_;
 };
 
 }  // namespace eigenweave::catalog
