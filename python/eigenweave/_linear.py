@@ -1,0 +1,145 @@
+"""The methods that learn a matrix."""
+
+import numpy as np
+from sklearn.utils.validation import check_array, check_is_fitted
+
+from eigenweave._core import Input, Model
+from eigenweave._embedding import Embedding
+from eigenweave._input import ARRAY_CHECKS, Floats, Matrix, as_input, like
+from eigenweave._method import from_catalogue
+from eigenweave._model_file import Origin
+from eigenweave._parameters import Parameter, spelled, unsupported, without_effect
+
+
+class LinearEmbedding(Embedding):
+    mean_: Floats
+    components_: Floats
+
+    def _adopt(self, model: Model, origin: Origin) -> None:
+        super()._adopt(model, origin)
+        self.mean_, weights = model.linear(0)
+        self.components_ = weights.T
+
+
+@from_catalogue(
+    "pca",
+    own=[
+        Parameter("whiten", False, "bool", "Whether each axis gets variance 1."),
+        *without_effect(copy=True, svd_solver="auto", tol=0.0, iterated_power="auto"),
+        *without_effect(n_oversamples=10, power_iteration_normalizer="auto"),
+    ],
+)
+class PCA(LinearEmbedding):
+    """Principal component analysis of dense or sparse features, which are neither copied to centre nor made dense.
+
+    `n_components` may also be None, for all, or a fraction: the share of the variance to keep.
+
+    Attributes
+    ----------
+    components_ : ndarray of shape (n_components, n_features)
+        ``(X - mean_) @ components_.T`` gives the axes, before any whitening.
+    mean_ : ndarray of shape (n_features,)
+    explained_variance_, explained_variance_ratio_, singular_values_ : ndarray of shape (n_components,)
+    n_components_, n_samples_ : int
+    """
+
+    explained_variance_: Floats
+    explained_variance_ratio_: Floats
+    singular_values_: Floats
+    n_samples_: int
+
+    def inverse_transform(self, X: Matrix) -> Floats:
+        """The samples in the span of the components that have these coordinates."""
+        check_is_fitted(self)
+        matrix = check_array(X, **ARRAY_CHECKS)
+        with self._running() as context:
+            return like(matrix, self._model_.reconstruct(as_input(matrix), context)[0])
+
+    def _solve(self, views: list[Input], flags: dict[str, str]) -> Model:
+        wanted = self.n_components
+        is_share = isinstance(wanted, float | np.floating) and 0 < wanted < 1
+        if wanted is None or is_share:
+            flags["--dimensions"] = spelled(min(views[0].rows, views[0].cols))
+        model = super()._solve(views, flags)
+        if is_share:
+            short = np.count_nonzero(np.cumsum(model.report.figures["variance_share"])[:-1] <= wanted)
+            model = super()._solve(views, flags | {"--dimensions": spelled(short + 1)})
+        return model.whitened() if self._choice("whiten", [False, True]) else model
+
+    def _adopt(self, model: Model, origin: Origin) -> None:
+        super()._adopt(model, origin)
+        self.n_samples_ = len(self.embedding_)
+        self.singular_values_ = np.sqrt(self.eigenvalues_)
+        self.explained_variance_ = self.eigenvalues_ / (self.n_samples_ - 1)
+        self.explained_variance_ratio_ = np.array(model.report.figures["variance_share"])
+        if self.whiten:
+            self.components_ *= np.sqrt(self.explained_variance_)[:, np.newaxis]
+
+
+@from_catalogue(
+    "lda",
+    own=[
+        *without_effect(solver="svd", tol=1e-4),
+        *unsupported(shrinkage=None, priors=None, store_covariance=False, covariance_estimator=None),
+    ],
+)
+class LinearDiscriminantAnalysis(LinearEmbedding):
+    """Fisher's discriminant axes, each with a pooled within-class variance of 1. It projects, and does not classify.
+
+    Only classes - 1 axes exist, and any more are zero; `n_components` None asks for just those that can exist.
+
+    Attributes
+    ----------
+    components_ : ndarray of shape (n_components, n_features)
+    mean_ : ndarray of shape (n_features,)
+    scalings_, xbar_ : ndarray
+        scikit-learn's names for ``components_.T`` and `mean_`.
+    classes_ : ndarray of shape (n_classes,)
+    """
+
+    scalings_: Floats
+    xbar_: Floats
+
+    def _flags(self) -> dict[str, str]:
+        flags = super()._flags()
+        if self.n_components is None:
+            flags["--dimensions"] = spelled(max(1, min(len(self.classes_) - 1, self.n_features_in_)))
+        return flags
+
+    def _adopt(self, model: Model, origin: Origin) -> None:
+        super()._adopt(model, origin)
+        self.scalings_, self.xbar_ = self.components_.T, self.mean_
+
+
+@from_catalogue("lpp")
+class LPP(LinearEmbedding):
+    """Locality preserving projections: the linear counterpart of Laplacian eigenmaps.
+
+    Attributes
+    ----------
+    components_ : ndarray of shape (n_components, n_features)
+    mean_ : ndarray of shape (n_features,)
+    """
+
+
+@from_catalogue("npe")
+class NPE(LinearEmbedding):
+    """Neighbourhood preserving embedding: the linear counterpart of LLE.
+
+    Attributes
+    ----------
+    components_ : ndarray of shape (n_components, n_features)
+    mean_ : ndarray of shape (n_features,)
+    """
+
+
+@from_catalogue("mfa")
+class MFA(LinearEmbedding):
+    """Marginal Fisher analysis: draws each row to its neighbours of the same class, and from those of other classes.
+
+    Attributes
+    ----------
+    components_ : ndarray of shape (n_components, n_features)
+    mean_ : ndarray of shape (n_features,)
+    classes_ : ndarray of shape (n_classes,)
+    """
