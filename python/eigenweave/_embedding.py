@@ -2,6 +2,8 @@
 
 from typing import Any, Self
 
+import numpy as np
+
 from eigenweave._core import Model
 from eigenweave._input import Floats, Matrix, like, set_labels
 from eigenweave._method import Method
@@ -21,7 +23,9 @@ class Embedding(Method):
                 raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None")
             self.classes_ = set_labels(samples, y)
         self._fit([samples])
-        self.embedding_ = like(matrix, self.embedding_)
+        for name, value in vars(self).items():
+            if name.endswith("_") and name != "classes_" and isinstance(value, np.ndarray) and value.dtype == float:
+                setattr(self, name, like(matrix, value))
         return self
 
     def fit_transform(self, X: Matrix, y: Any = None) -> Floats:

@@ -1,6 +1,9 @@
 """The methods that learn a matrix."""
 
+from typing import Any
+
 import numpy as np
+from sklearn.decomposition import PCA as ProbabilisticPCA
 from sklearn.utils.validation import check_array, check_is_fitted
 
 from eigenweave._core import Input, Model
@@ -40,12 +43,15 @@ class PCA(LinearEmbedding):
         ``(X - mean_) @ components_.T`` gives the axes, before any whitening.
     mean_ : ndarray of shape (n_features,)
     explained_variance_, explained_variance_ratio_, singular_values_ : ndarray of shape (n_components,)
+    noise_variance_ : float
+        The mean variance of the components that were left out.
     n_components_, n_samples_ : int
     """
 
     explained_variance_: Floats
     explained_variance_ratio_: Floats
     singular_values_: Floats
+    noise_variance_: float
     n_samples_: int
 
     def inverse_transform(self, X: Matrix) -> Floats:
@@ -54,6 +60,32 @@ class PCA(LinearEmbedding):
         matrix = check_array(X, **ARRAY_CHECKS)
         with self._running() as context:
             return like(matrix, self._model_.reconstruct(as_input(matrix), context)[0])
+
+    def get_covariance(self) -> Any:
+        """The covariance of the probabilistic model: the components, and equal noise in the other directions."""
+        return self._probabilistic().get_covariance()
+
+    def get_precision(self) -> Any:
+        """The inverse of that covariance."""
+        return self._probabilistic().get_precision()
+
+    def score_samples(self, X: Matrix) -> Any:
+        """Each sample's log-likelihood under the probabilistic model."""
+        return self._probabilistic().score_samples(X)
+
+    def score(self, X: Matrix, y: Any = None) -> float:
+        """The mean log-likelihood."""
+        return float(self._probabilistic().score(X))
+
+    def _probabilistic(self) -> Any:
+        """scikit-learn's PCA with our fitted attributes, which are all that its probabilistic model needs."""
+        check_is_fitted(self)
+        lengths = np.linalg.norm(self.components_, axis=1)
+        if not np.allclose(lengths[lengths > 0], 1, atol=1e-5):
+            raise ValueError("the probabilistic model needs columns that were not standardised; scale them beforehand")
+        peer = ProbabilisticPCA(whiten=self.whiten)
+        vars(peer).update({name: value for name, value in vars(self).items() if name.endswith("_")})
+        return peer
 
     def _solve(self, views: list[Input], flags: dict[str, str]) -> Model:
         wanted = self.n_components
@@ -72,6 +104,10 @@ class PCA(LinearEmbedding):
         self.singular_values_ = np.sqrt(self.eigenvalues_)
         self.explained_variance_ = self.eigenvalues_ / (self.n_samples_ - 1)
         self.explained_variance_ratio_ = np.array(model.report.figures["variance_share"])
+        left_out = min(self.n_samples_, len(self.mean_)) - self.n_components_
+        unexplained = max(0, 1 - self.explained_variance_ratio_.sum())
+        total = self.explained_variance_[0] / self.explained_variance_ratio_[0]
+        self.noise_variance_ = total * unexplained / left_out if left_out > 0 else 0.0
         if self.whiten:
             self.components_ *= np.sqrt(self.explained_variance_)[:, np.newaxis]
 

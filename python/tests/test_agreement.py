@@ -69,6 +69,8 @@ def test_pca(n_components, whiten, views):
     assert_same_axes(ours.components_.T, theirs.components_.T)
     for name in ("mean_", "explained_variance_", "explained_variance_ratio_", "singular_values_", "n_samples_"):
         np.testing.assert_allclose(getattr(ours, name), getattr(theirs, name), err_msg=name)
+    assert ours.noise_variance_ == pytest.approx(theirs.noise_variance_)
+    np.testing.assert_allclose(ours.score_samples(views[0]), theirs.score_samples(views[0]))
     np.testing.assert_allclose(*(model.inverse_transform(model.transform(views[0])) for model in (ours, theirs)))
 
 
@@ -77,6 +79,8 @@ def test_standardized_pca_goes_back_to_the_input_units(views):
     model = ew.PCA(6, standardize=True).fit(X)
     np.testing.assert_allclose((X - model.mean_) @ model.components_.T, model.embedding_, atol=1e-10)
     np.testing.assert_allclose(model.inverse_transform(model.embedding_), X, atol=1e-9)
+    with pytest.raises(ValueError, match="standardised"):
+        model.score(X)
 
 
 def test_lda(views, classes):
