@@ -3,6 +3,7 @@
 // complement of every answer is searched again.
 
 #include <cmath>
+#include <stdexcept>
 
 #include <Spectra/SymEigsSolver.h>
 
@@ -73,9 +74,16 @@ class Restricted {
     if (count >= basis || !std::isfinite(norm_)) return {};
     job_.require_memory(3.0 * sizeof(double) * static_cast<double>(basis * size_), "the Lanczos basis",
                         "ask for fewer dimensions");
+    const Buffer<double> start = random_vector();
     Spectra::SymEigsSolver<Restricted> solver(*this, count, basis);
-    solver.init(random_vector().data());
-    solver.compute(Spectra::SortRule::LargestAlge, 1 + 2 * settings_.budget / basis, tolerance);
+    try {
+      solver.init(start.data());
+      solver.compute(Spectra::SortRule::LargestAlge, 1 + 2 * settings_.budget / basis, tolerance);
+    } catch (const std::runtime_error&) {
+      // Spectra throws this when its small eigenproblem fails. One from the operator or a callback is the caller's.
+      if (is_multiplying_) throw;
+      return {};
+    }
     if (solver.info() != Spectra::CompInfo::Successful) return {};
     const Eigen::MatrixXd vectors = solver.eigenvectors();
     std::vector<Pair> pairs;
@@ -99,12 +107,14 @@ class Restricted {
 
   // Leaves the deflated input in scratch_.
   void multiply(const double* in, double* out) const {
+    is_multiplying_ = true;
     job_.poll();
     ++products_;
     std::copy_n(in, size_, scratch_.begin());
     deflate(scratch_.data());
     apply_(as_column(scratch_), {out, size_, 1});
     deflate(out);
+    is_multiplying_ = false;
   }
 
   Buffer<double> random_vector() {
@@ -124,6 +134,7 @@ class Restricted {
   std::uint64_t streams_used_ = 0;
   mutable Buffer<double> scratch_;
   mutable Index products_ = 0;
+  mutable bool is_multiplying_ = false;
 };
 
 // `next` and `norm` are those of sign * operator.
