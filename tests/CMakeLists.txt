@@ -48,8 +48,9 @@ add_subdirectory(package)
 
 if(EIGENWEAVE_IO)
   pkg_check_modules(eigenweave_hdf5 REQUIRED IMPORTED_TARGET hdf5)
+  pkg_check_modules(eigenweave_matio REQUIRED IMPORTED_TARGET matio)
   eigenweave_test_folder(io eigenweave::io PkgConfig::eigenweave_compression PkgConfig::eigenweave_images JPEG::JPEG
-                         nlohmann_json::nlohmann_json PkgConfig::eigenweave_hdf5)
+                         nlohmann_json::nlohmann_json PkgConfig::eigenweave_hdf5 PkgConfig::eigenweave_matio)
   eigenweave_test_folder(cli eigenweave::io nlohmann_json::nlohmann_json)
   target_compile_definitions(test_cli PRIVATE EIGENWEAVE_PROGRAM="$<TARGET_FILE:eigenweave_program>")
   add_dependencies(test_cli eigenweave_program)

@@ -1,23 +1,14 @@
 #include "io/cells/hdf5.hpp"
 
-#include <hdf5.h>
-
-#include "io/lazy_library.hpp"
+#include "io/hdf5_turn.hpp"
 #include "io/raw_array.hpp"
 #include "io/sparse_rows.hpp"
 #include "io/strings.hpp"
-
-#define HDF5(name) EIGENWEAVE_SYMBOL(library(), name)
 
 namespace eigenweave::io {
 namespace {
 
 static_assert(std::is_same_v<hid_t, std::int64_t>);
-
-const LazyLibrary& library() {
-  static const LazyLibrary hdf5(EIGENWEAVE_HDF5_LIBRARY);
-  return hdf5;
-}
 
 // HDF5's macros for its constants call the library by name, so the variables behind them are used.
 template <class T>
@@ -34,22 +25,8 @@ Dense<T> as_rows(Buffer<T> values, Index rows) {
 
 }  // namespace
 
-// HDF5 prints its errors unless it is told not to.
-struct Hdf5Node::Turn {
-  Turn() {
-    HDF5(H5open)();
-    HDF5(H5Eget_auto2)(H5E_DEFAULT, &printer, &printer_data);
-    HDF5(H5Eset_auto2)(H5E_DEFAULT, nullptr, nullptr);
-  }
-  ~Turn() { HDF5(H5Eset_auto2)(H5E_DEFAULT, printer, printer_data); }
-
-  std::lock_guard<std::mutex> lock{hdf5_turn};
-  H5E_auto2_t printer = nullptr;
-  void* printer_data = nullptr;
-};
-
 Hdf5Node Hdf5Node::open(const std::filesystem::path& path) {
-  Hdf5Node file(std::make_shared<Turn>(), nullptr, "");
+  Hdf5Node file(std::make_shared<Hdf5Turn>(), nullptr, "");
   constexpr unsigned read_only = 0;
   const hid_t id = HDF5(H5Fopen)(path.c_str(), read_only, H5P_DEFAULT);
   if (id < 0) refuse("is an HDF5 file that is cut short, damaged, or being written by another program");

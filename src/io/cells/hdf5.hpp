@@ -11,6 +11,8 @@
 
 namespace eigenweave::io {
 
+class Hdf5Turn;
+
 /// A group, an array or an attribute of an HDF5 file. Nothing is read until it is asked for, and whatever the library
 /// cannot read is refused by its name.
 class Hdf5Node {
@@ -40,10 +42,9 @@ class Hdf5Node {
   Sparse compressed_rows(Index rows, Index cols, const Job& job) const;
 
  private:
-  struct Turn;
   using Handle = std::shared_ptr<const std::int64_t>;
 
-  Hdf5Node(std::shared_ptr<Turn> turn, Handle id, std::string name)
+  Hdf5Node(std::shared_ptr<Hdf5Turn> turn, Handle id, std::string name)
       : turn_(std::move(turn)), id_(std::move(id)), name_(std::move(name)) {}
 
   Handle own(std::int64_t id) const;
@@ -53,7 +54,7 @@ class Hdf5Node {
   Index count(double bytes_each, const Job& job) const;
   void read(std::int64_t type, void* out) const;
 
-  std::shared_ptr<Turn> turn_;
+  std::shared_ptr<Hdf5Turn> turn_;
   Handle id_;
   std::string name_;
 };

@@ -1,3 +1,4 @@
+#include <limits>
 #include <map>
 
 #include "io/formats.hpp"
@@ -10,17 +11,21 @@
 namespace eigenweave::io {
 namespace {
 
+void expect_sound(bool sound) {
+  if (!sound) refuse("is not a sound MATLAB file");
+}
+
 std::vector<Index> dimensions_of(const matvar_t& variable) {
-  MatioUse::expect(variable.dims != nullptr && variable.rank >= 2);
+  expect_sound(variable.dims != nullptr && variable.rank >= 2);
   std::vector<Index> shape(variable.dims, variable.dims + variable.rank);
-  MatioUse::expect(*std::min_element(shape.begin(), shape.end()) >= 0);
+  expect_sound(*std::min_element(shape.begin(), shape.end()) >= 0);
   return shape;
 }
 
 Sparse read_compressed_columns(const matvar_t& variable, const Job& job) {
   const auto& sparse = *static_cast<const mat_sparse_t*>(variable.data);
   const auto list = [&](const void* first, Index count, Element element) {
-    MatioUse::expect(first != nullptr || count == 0);
+    expect_sound(first != nullptr || count == 0);
     const Bytes bytes{{static_cast<const char*>(first), static_cast<std::size_t>(count * element.size)}};
     return RawArray(bytes, element, std::array{count}, Order::first_axis_fastest);
   };
@@ -78,13 +83,14 @@ class ChosenVariable {
  public:
   ChosenVariable(const std::filesystem::path& path, const std::string& wanted, Sought sought, const Job& job)
       : path_(path), file_(MATIO(Mat_Open)(path.c_str(), MAT_ACC_RDONLY), &MATIO(Mat_Close)) {
-    MatioUse::expect(file_ != nullptr);
+    expect_sound(file_ != nullptr);
     std::vector<Variable> variables;
     std::map<std::string, std::pair<std::shared_ptr<matvar_t>, Index>> info_of;
-    // The objects' bytes pose as a matrix without a name, which matio cannot read if it is compressed.
-    const std::optional<Index> end = is_level5() ? variables_before_objects(load_bytes(path, job)) : std::nullopt;
+    // matio gives the same answer for a damaged variable as for the end of the file.
+    const Index end = is_level5() ? count_variables(load_bytes(path, job)) : std::numeric_limits<Index>::max();
     for (Index position = 0; position != end; ++position) {
       const auto info = owned(MATIO(Mat_VarReadNextInfo)(file_.get()));
+      expect_sound(info || !is_level5());
       if (!info) break;
       if (info->name == nullptr || *info->name == '\0') continue;
       const bool holds_text = info->class_type == MAT_C_CELL || info->class_type == MAT_C_CHAR;
@@ -92,7 +98,7 @@ class ChosenVariable {
       variables.push_back({info->name, dimensions_of(*info)});
       info_of.emplace(info->name, std::pair(info, position));
     }
-    MatioUse::expect(true);
+    expect_sound(!turn_.met_error());
     std::tie(info_, position_) = info_of.at(choose_variable(variables, wanted, sought));
     check_promise(*info_, static_cast<double>(std::filesystem::file_size(path)), job);
   }
@@ -133,11 +139,11 @@ class ChosenVariable {
 
   std::shared_ptr<matvar_t> read() const {
     auto variable = owned(MATIO(Mat_VarRead)(file_.get(), info_->name));
-    MatioUse::expect(variable && (variable->data != nullptr || variable->nbytes == 0));
+    expect_sound(variable && !turn_.met_error() && (variable->data != nullptr || variable->nbytes == 0));
     return variable;
   }
 
-  MatioUse use_;
+  Hdf5Turn turn_;
   std::filesystem::path path_;
   MatFile file_;
   std::shared_ptr<matvar_t> info_;

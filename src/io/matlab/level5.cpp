@@ -79,15 +79,13 @@ Element matlab_element(int type, std::endian order) {
   return {elements.at(type).kind, elements.at(type).size, order};
 }
 
-std::optional<Index> variables_before_objects(Bytes file) {
-  const Index size = file.size();
-  const char* header = file.view.data();
+Index count_variables(Bytes file) {
+  const Bytes whole = file;
   const std::endian order = take_header(file);
-  const auto objects = load<std::int64_t>(header + 116, order);
-  if (objects < header_size || objects >= size) return {};
+  const auto objects = load<std::int64_t>(whole.view.data() + 116, order);
   Index count = 0;
-  for (; size - file.size() < objects; ++count) take_variable(file, order);
-  return size - file.size() == objects ? std::optional(count) : std::nullopt;
+  for (; file.size() > 0 && whole.size() - file.size() != objects; ++count) take_variable(file, order);
+  return count;
 }
 
 Level5Variable::Level5Variable(Bytes file, Index position, const Job& job) : order_(take_header(file)) {

@@ -10,9 +10,9 @@ namespace eigenweave::io {
 /// The numbers of one of the format's data types. Refuses any other type.
 Element matlab_element(int type, std::endian order = std::endian::little);
 
-/// How many variables come before the bytes in which MATLAB keeps its strings, tables and other objects. Nothing if the
-/// file has none.
-std::optional<Index> variables_before_objects(Bytes file);
+/// Refuses a file that is cut short. The bytes in which MATLAB keeps its strings, tables and other objects pose as a
+/// last variable without a name, which matio cannot read if it is compressed; they are not counted.
+Index count_variables(Bytes file);
 
 /// One variable, inflated and tested against its checksum.
 class Level5Variable {

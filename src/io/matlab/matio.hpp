@@ -4,46 +4,17 @@
 
 #include <memory>
 
-#include "io/lazy_library.hpp"
+#include "io/hdf5_turn.hpp"
 
-#define MATIO(name) EIGENWEAVE_SYMBOL(MatioUse::library(), name)
+#define MATIO(name) EIGENWEAVE_SYMBOL(matio_library(), name)
 
 namespace eigenweave::io {
 
-/// A turn at matio, which reports some damage only to its log.
-class MatioUse {
- public:
-  MatioUse() {
-    complaint().clear();
-    // The message is const in newer versions.
-    MATIO(Mat_LogInitFunc)
-    ("eigenweave", [](int level, auto* message) {
-      if (level <= MATIO_LOG_LEVEL_WARNING && complaint().empty()) complaint() = message;
-    });
-  }
-  MatioUse(const MatioUse&) = delete;
-  MatioUse& operator=(const MatioUse&) = delete;
-  /// matio cannot tell which handler it had, so it gets its own back, which prints.
-  ~MatioUse() { MATIO(Mat_LogInit)("matio"); }
-
-  static const LazyLibrary& library() {
-    static const LazyLibrary matio(EIGENWEAVE_MATIO_LIBRARY);
-    return matio;
-  }
-
-  static void expect(bool sound) {
-    if (sound && complaint().empty()) return;
-    refuse("is not a sound MATLAB file", complaint().empty() ? "" : ": ", complaint());
-  }
-
- private:
-  static std::string& complaint() {
-    static std::string first;
-    return first;
-  }
-
-  std::lock_guard<std::mutex> lock_{hdf5_turn};
-};
+/// Use it during an Hdf5Turn. Its log is left to the program, since a handler that is replaced cannot be put back.
+inline const LazyLibrary& matio_library() {
+  static const LazyLibrary matio(EIGENWEAVE_MATIO_LIBRARY);
+  return matio;
+}
 
 using MatFile = std::unique_ptr<mat_t, int (*)(mat_t*)>;
 

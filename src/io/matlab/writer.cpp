@@ -15,7 +15,7 @@ void write_matlab(OutputFile& file, const Data& data, const Job& job) {
   data.read_rows(0, by_column.view().transposed());
   std::array shape{static_cast<std::size_t>(data.rows()), static_cast<std::size_t>(data.cols())};
 
-  const MatioUse use;
+  const Hdf5Turn turn;
   MatFile out(MATIO(Mat_CreateVer)(file.draft().c_str(), "MATLAB 5.0 MAT-file, from Eigenweave", MAT_FT_MAT5),
               &MATIO(Mat_Close));
   const auto matrix = owned(MATIO(Mat_VarCreate)("X", MAT_C_DOUBLE, MAT_T_DOUBLE, 2, shape.data(),
