@@ -2,7 +2,7 @@ include(CMakePackageConfigHelpers)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/eigenweave)
 
-# The chosen LAPACK may lie outside the loader's path.
+# A dependency may lie outside the loader's path.
 set_target_properties(eigenweave PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS eigenweave EXPORT eigenweave-targets)
 install(EXPORT eigenweave-targets NAMESPACE eigenweave:: DESTINATION ${package_folder})
@@ -27,7 +27,7 @@ configure_package_config_file(cmake/eigenweave-config.cmake.in eigenweave-config
                               INSTALL_DESTINATION ${package_folder})
 write_basic_package_version_file(eigenweave-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/eigenweave-config.cmake ${PROJECT_BINARY_DIR}/eigenweave-config-version.cmake
-              cmake/eigenweave-lapack.cmake DESTINATION ${package_folder})
+        DESTINATION ${package_folder})
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR TGZ)

@@ -1,4 +1,20 @@
+# Where no program can be run, the most that can be shown is that a user's code compiles.
+if(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
+  add_library(outside OBJECT package/outside/main.cpp)
+  eigenweave_warn(outside)
+  target_link_libraries(outside PRIVATE eigenweave::eigenweave)
+  return()
+endif()
+
+# A ready-made main of Catch2 2 would suit one processor and one standard library.
 find_package(Catch2 REQUIRED)
+if(Catch2_VERSION VERSION_LESS 3)
+  add_library(catch_main STATIC support/catch_main.cpp)
+  target_compile_options(catch_main PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+  target_link_libraries(catch_main PUBLIC Catch2::Catch2)
+else()
+  add_library(catch_main ALIAS Catch2::Catch2WithMain)
+endif()
 
 function(eigenweave_test_settings target)
   eigenweave_warn(${target})
@@ -6,7 +22,7 @@ function(eigenweave_test_settings target)
   target_compile_definitions(${target} PRIVATE EIGENWEAVE_TESTS_FOLDER="${PROJECT_SOURCE_DIR}/tests")
   # The heavy work is in the library; optimising the tests would only slow their build.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
-  target_link_libraries(${target} PRIVATE eigenweave::eigenweave Catch2::Catch2WithMain)
+  target_link_libraries(${target} PRIVATE eigenweave::eigenweave catch_main)
 endfunction()
 
 # Catch2 and Eigen are most of a test file's compile time, so they are parsed once.
@@ -45,6 +61,16 @@ foreach(folder solve graph evaluate model methods methods/manifold methods/linea
   eigenweave_test_folder(${folder})
 endforeach()
 add_subdirectory(package)
+
+# These tests play a program with its own threads, children and limits, which they look up in Linux's /proc.
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CROSSCOMPILING)
+  eigenweave_test_folder(host)
+  target_compile_definitions(test_host PRIVATE EIGENWEAVE_HAS_LAPACK=$<IF:$<BOOL:${eigenweave_lapack_file}>,true,false>)
+  if(EIGENWEAVE_OPENMP AND OpenMP_CXX_FOUND)
+    target_link_libraries(test_host PRIVATE OpenMP::OpenMP_CXX)
+    set_target_properties(test_host PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+  endif()
+endif()
 
 if(EIGENWEAVE_IO)
   pkg_check_modules(eigenweave_hdf5 REQUIRED IMPORTED_TARGET hdf5)

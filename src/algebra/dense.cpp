@@ -58,15 +58,14 @@ void multiply_by_parts(T factor, View<const T> left, View<const T> right, View<T
   }
 }
 
-template <class T>
-bool multiply_with_blas(T factor, View<const T> left, View<const T> right, View<T> out, const Job& job) {
-  const Index step = std::max(depth_step, steps_within(work_of_a_call, work_of(out.rows, 1, out.cols)));
-  for (Index k = 0; k < left.cols; k += step) {
+// Gives `add(first, count)` a long sum in steps, until it declines. Returns how many terms it took.
+Index add_with_blas(Index terms, double work_of_a_term, const Job& job, FunctionRef<bool(Index, Index)> add) {
+  const Index step = std::max(depth_step, steps_within(work_of_a_call, work_of_a_term));
+  for (Index first = 0; first < terms; first += step) {
     job.poll();
-    const Index depth = std::min(step, left.cols - k);
-    if (!lapack::multiply_add(factor, left.middle_cols(k, depth), right.middle_rows(k, depth), out)) return false;
+    if (!add(first, std::min(step, terms - first))) return first;
   }
-  return true;
+  return terms;
 }
 
 template <class T>
@@ -78,8 +77,15 @@ void multiply_any(T factor, View<const T> left, View<const T> right, View<T> out
     return;
   }
   const double work = work_of(out.rows, left.cols, out.cols);
-  const bool thick = std::min({out.rows, left.cols, out.cols}) >= 64;
-  if (work >= work_for_blas && thick && multiply_with_blas(factor, left, right, out, job)) return;
+  if (work >= work_for_blas && std::min({out.rows, left.cols, out.cols}) >= 64) {
+    const Index done = add_with_blas(left.cols, work_of(out.rows, 1, out.cols), job, [&](Index first, Index count) {
+      return lapack::multiply_add(factor, left.middle_cols(first, count), right.middle_rows(first, count), out,
+                                  job.threads());
+    });
+    if (done == left.cols) return;
+    left = left.middle_cols(done, left.cols - done);
+    right = right.middle_rows(done, right.rows - done);
+  }
   if (work <= work_of_a_range) {
     multiply_panels(factor, left, right, out);
   } else if (out.rows <= 256 && left.cols >= 8 * std::max(out.rows, out.cols)) {
@@ -99,15 +105,6 @@ void multiply_any(T factor, View<const T> left, View<const T> right, View<T> out
   }
 }
 
-bool add_gram_with_blas(double factor, ConstView matrix, View<double> out, const Job& job) {
-  const Index step = std::max(depth_step, steps_within(2 * work_of_a_call, work_of(out.rows, 1, out.cols)));
-  for (Index k = 0; k < matrix.rows; k += step) {
-    job.poll();
-    if (!lapack::add_upper_gram(factor, matrix.middle_rows(k, std::min(step, matrix.rows - k)), out)) return false;
-  }
-  return true;
-}
-
 }  // namespace
 
 void multiply_add(double factor, ConstView left, ConstView right, View<double> out, const Job& job) {
@@ -125,10 +122,13 @@ Array<double> product(ConstView left, ConstView right, const Job& job) {
 }
 
 void add_upper_gram(double factor, ConstView matrix, View<double> out, const Job& job) {
-  const bool thick = std::min(matrix.rows, matrix.cols) >= 64;
-  if (work_of(out.rows, matrix.rows, out.cols) >= 2 * work_for_blas && thick &&
-      add_gram_with_blas(factor, matrix, out, job)) {
-    return;
+  const double work_of_a_row = work_of(out.rows, 1, out.cols) / 2;
+  if (work_of(out.rows, matrix.rows, out.cols) >= 2 * work_for_blas && std::min(matrix.rows, matrix.cols) >= 64) {
+    const Index done = add_with_blas(matrix.rows, work_of_a_row, job, [&](Index first, Index count) {
+      return lapack::add_upper_gram(factor, matrix.middle_rows(first, count), out, job.threads());
+    });
+    if (done == matrix.rows) return;
+    matrix = matrix.middle_rows(done, matrix.rows - done);
   }
   const Index strip = matrix.cols > 256 ? 96 : 24;
   const auto add_strips = [&](Range range) {

@@ -3,7 +3,7 @@ add_executable(eigenweave_program ${sources})
 add_executable(eigenweave::program ALIAS eigenweave_program)
 eigenweave_warn(eigenweave_program)
 set_target_properties(eigenweave_program PROPERTIES OUTPUT_NAME eigenweave EXPORT_NAME program)
-target_link_libraries(eigenweave_program PRIVATE eigenweave_catalog eigenweave::io CLI11::CLI11 ${CMAKE_DL_LIBS})
+target_link_libraries(eigenweave_program PRIVATE eigenweave_catalog eigenweave::io CLI11::CLI11)
 
 # These files only read the command line, and optimising them would take longer than all their runs together.
 set_source_files_properties(command.cpp arguments.cpp option_groups.cpp PROPERTIES

@@ -1,14 +1,11 @@
 #include <exception>
 #include <new>
 
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
 #include <eigenweave/core/error.hpp>
 
 #include "cli/arguments.hpp"
 #include "cli/terminal.hpp"
+#include "system/process.hpp"
 
 int main(int count, char** words) {
   using namespace eigenweave;
@@ -16,11 +13,8 @@ int main(int count, char** words) {
     cli::say(text("eigenweave: ", message));
     return status;
   };
-#ifdef __GLIBC__
   // One short job reuses what it frees. Handing pages back to the system only to fault them in again costs up to 10%.
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 256 << 20);
-#endif
+  os::keep_freed_memory();
   cli::leave_on_interrupt();
   try {
     if (const auto arguments = cli::parse_command_line(count, words)) arguments->command(*arguments);

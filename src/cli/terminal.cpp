@@ -1,7 +1,5 @@
 #include "cli/terminal.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <atomic>
 #include <chrono>
@@ -10,6 +8,8 @@
 #include <string>
 
 #include <eigenweave/core/error.hpp>
+
+#include "system/process.hpp"
 
 namespace eigenweave::cli {
 namespace {
@@ -30,11 +30,6 @@ struct Draft {
 };
 std::atomic<const Draft*> last_draft = nullptr;
 
-// Safe in a signal handler, as stdio is not.
-void print(std::string_view words) {
-  [[maybe_unused]] const auto written = write(STDERR_FILENO, words.data(), words.size());
-}
-
 // Dying of the signal itself tells a calling shell to stop its loop or script too.
 void on_interrupt(int number) {
   if (deferring) {
@@ -42,21 +37,14 @@ void on_interrupt(int number) {
     return;
   }
   erase_progress();
-  for (const Draft* draft = last_draft; draft != nullptr; draft = draft->earlier) unlink(draft->path.c_str());
+  for (const Draft* draft = last_draft; draft != nullptr; draft = draft->earlier) os::remove_file(draft->path.c_str());
   std::signal(number, SIG_DFL);
   std::raise(number);
 }
 
-void mask_broken_pipe(int change) {
-  sigset_t signals;
-  sigemptyset(&signals);
-  sigaddset(&signals, SIGPIPE);
-  pthread_sigmask(change, &signals, nullptr);
-}
-
 }  // namespace
 
-bool on_terminal() { return isatty(STDERR_FILENO) != 0; }
+bool on_terminal() { return os::standard_error_is_terminal(); }
 
 void show_progress(const Progress& progress) {
   static const Clock::time_point start = Clock::now();
@@ -70,25 +58,19 @@ void show_progress(const Progress& progress) {
     bar.replace(std::lround(10 * seconds) % (width - 2), 3, "<=>");
   }
   bar_is_shown = true;
-  print(text(erase_line, '[', bar, "] ", std::floor(seconds), " s  ", progress.stage.substr(0, 40)));
+  os::write_standard_error(text(erase_line, '[', bar, "] ", std::floor(seconds), " s  ", progress.stage.substr(0, 40)));
 }
 
 void erase_progress() {
-  if (bar_is_shown.exchange(false)) print(erase_line);
+  if (bar_is_shown.exchange(false)) os::write_standard_error(erase_line);
 }
 
 void say(std::string_view line) {
   erase_progress();
-  print(text(line, '\n'));
+  os::write_standard_error(text(line, '\n'));
 }
 
-void leave_on_interrupt() {
-  std::signal(SIGXFSZ, SIG_IGN);  // A file past its size limit is then an error like a full disk.
-  for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU, SIGPIPE}) {
-    // One that is ignored, as under nohup, stays so.
-    if (std::signal(number, on_interrupt) == SIG_IGN) std::signal(number, SIG_IGN);
-  }
-}
+void leave_on_interrupt() { os::handle_interrupts(on_interrupt); }
 
 void remove_on_interrupt(const std::filesystem::path& draft) { last_draft = new Draft{draft.string(), last_draft}; }
 
@@ -99,13 +81,10 @@ DeferredInterrupt::~DeferredInterrupt() {
   if (waiting_signal != 0) on_interrupt(waiting_signal);
 }
 
-HeldBrokenPipe::HeldBrokenPipe() { mask_broken_pipe(SIG_BLOCK); }
+HeldBrokenPipe::HeldBrokenPipe() { os::hold_broken_pipe(true); }
 
-HeldBrokenPipe::~HeldBrokenPipe() { mask_broken_pipe(SIG_UNBLOCK); }
+HeldBrokenPipe::~HeldBrokenPipe() { os::hold_broken_pipe(false); }
 
-bool HeldBrokenPipe::happened() {
-  sigset_t waiting;
-  return sigpending(&waiting) == 0 && sigismember(&waiting, SIGPIPE) == 1;
-}
+bool HeldBrokenPipe::happened() { return os::broken_pipe_waits(); }
 
 }  // namespace eigenweave::cli

@@ -1,7 +1,5 @@
 #include "cli/workspace.hpp"
 
-#include <dlfcn.h>
-
 #include <algorithm>
 #include <list>
 #include <utility>
@@ -47,18 +45,10 @@ void check_outputs(const Arguments& given) {
   }
 }
 
-// The BLAS is whichever the system provides, so its call is looked up rather than linked.
-void set_blas_threads(int threads) {
-  for (const char* name : {"openblas_set_num_threads", "MKL_Set_Num_Threads"}) {
-    if (void* call = dlsym(RTLD_DEFAULT, name)) reinterpret_cast<void (*)(int)>(call)(threads);
-  }
-}
-
 }  // namespace
 
 Workspace::Workspace(const Arguments& arguments) : arguments_(&arguments), context_(arguments.context) {
   check_outputs(arguments);
-  if (context_.threads > 0) set_blas_threads(context_.threads);
   if (!arguments.quiet && on_terminal()) context_.progress = show_progress;
 }
 

@@ -7,6 +7,7 @@
 #include <eigenweave/core/error.hpp>
 
 #include "system/memory.hpp"
+#include "system/os.hpp"
 #include "system/threads.hpp"
 
 namespace eigenweave {
@@ -22,15 +23,21 @@ Job::Job(Context context)
   if (threads_ < 1 || threads_ > detail::most_threads) {
     refuse("threads is ", threads_, "; give 1 to ", detail::most_threads, ", or 0 for every core");
   }
+  context_.threads = threads_;  // For the jobs aside.
   if (context_.memory_limit) ledger_ = std::make_shared<detail::Ledger>(static_cast<double>(*context_.memory_limit));
 }
 
-Job::Accounting::Accounting(const Job& job, double held) : outer_(detail::Ledger::current()) {
+Job::Accounting::Accounting(const Job& job, double held)
+    : outer_ledger_(detail::Ledger::current()), outer_threads_(detail::current_threads()) {
   if (job.ledger_ && held > 0) job.ledger_->charge(static_cast<std::size_t>(held));
   if (job.ledger_) detail::Ledger::current() = job.ledger_.get();
+  detail::current_threads() = job.threads_;
 }
 
-Job::Accounting::~Accounting() { detail::Ledger::current() = outer_; }
+Job::Accounting::~Accounting() {
+  detail::Ledger::current() = outer_ledger_;
+  detail::current_threads() = outer_threads_;
+}
 
 Job Job::aside() const {
   Job job(context_);
@@ -41,14 +48,12 @@ Job Job::aside() const {
   return job;
 }
 
-bool Job::in_loop() { return detail::on_team(); }
-
 void Job::parallel_for(Index count, Index grain, FunctionRef<void(Range)> body) const {
   run_loop(count, grain, false, body);
 }
 
 void Job::tracked_for(Index count, Index grain, FunctionRef<void(Range)> body) const {
-  run_loop(count, grain, !in_loop(), body);
+  run_loop(count, grain, !detail::on_team(), body);
 }
 
 void Job::run_loop(Index count, Index grain, bool tracked, FunctionRef<void(Range)> body) const {
@@ -60,7 +65,7 @@ void Job::run_loop(Index count, Index grain, bool tracked, FunctionRef<void(Rang
     body({begin, std::min(begin + grain, count), worker});
     return true;
   };
-  if (count <= grain || threads_ == 1 || in_loop()) {
+  if (count <= grain || threads_ == 1 || detail::on_team()) {
     while (run_range(0)) continue;
     return;
   }
@@ -89,7 +94,7 @@ void Job::poll(std::optional<double> fraction) const {
   context_.progress({stage_, fraction});
 }
 
-double Job::memory_left() const { return ledger_ ? ledger_->left() : detail::system_memory_left(); }
+double Job::memory_left() const { return ledger_ ? ledger_->left() : os::memory_left(); }
 
 bool Job::fits_in_memory(double bytes) const {
   return (!context_.memory_limit && bytes < too_small_to_ask_the_system) || bytes <= memory_left();

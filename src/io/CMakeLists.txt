@@ -5,7 +5,7 @@ eigenweave_library(eigenweave_io)
 set_target_properties(eigenweave_io PROPERTIES EXPORT_NAME io)
 target_link_libraries(eigenweave_io PUBLIC eigenweave::eigenweave
                       PRIVATE PNG::PNG JPEG::JPEG PkgConfig::eigenweave_compression PkgConfig::eigenweave_images
-                              ${CMAKE_DL_LIBS} $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+                              $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 # These two are loaded on first use, by the name of their major version where they have one.
 foreach(name matio hdf5)

@@ -1,14 +1,12 @@
 #include "io/bytes.hpp"
 
-#include <sys/mman.h>
-#include <sys/stat.h>
-
 #include <cerrno>
 #include <cstdio>
 #include <iomanip>
 #include <system_error>
 
 #include "io/inflater.hpp"
+#include "system/files.hpp"
 
 namespace eigenweave::io {
 namespace {
@@ -55,13 +53,12 @@ Bytes share_bytes(Buffer<char> buffer) {
 Bytes load_bytes(const std::filesystem::path& path, const Job& job) {
   if (path == "-") return read_to_end(stdin, 0, job);
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), &std::fclose);
-  struct stat status {};
-  if (!file || fstat(fileno(file.get()), &status) != 0) refuse_unreadable();
-  const auto size = static_cast<std::size_t>(status.st_size);
-  if (size < least_mapped) return read_to_end(file.get(), size, job);
-  void* memory = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, fileno(file.get()), 0);
-  if (memory == MAP_FAILED) refuse_unreadable();
-  return {{static_cast<const char*>(memory), size}, {memory, [size](void* mapped) { munmap(mapped, size); }}};
+  const std::optional<std::size_t> size = file ? os::size_of(file.get()) : std::nullopt;
+  if (!size) refuse_unreadable();
+  if (*size < least_mapped) return read_to_end(file.get(), *size, job);
+  const std::shared_ptr<const char> mapped = os::map_file(file.get(), *size);
+  if (!mapped) refuse_unreadable();
+  return {{mapped.get(), *size}, mapped};
 }
 
 Bytes without_gzip(const Bytes& bytes, const Job& job) {

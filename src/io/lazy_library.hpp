@@ -1,11 +1,10 @@
 #pragma once
 
-#include <dlfcn.h>
-
-#include <mutex>
 #include <string>
 
 #include <eigenweave/core/error.hpp>
+
+#include "system/os.hpp"
 
 namespace eigenweave::io {
 
@@ -13,25 +12,22 @@ namespace eigenweave::io {
 /// run by half.
 class LazyLibrary {
  public:
-  explicit LazyLibrary(const char* file) : file_(file), handle_(dlopen(file, RTLD_NOW | RTLD_LOCAL)) {
-    if (handle_ == nullptr) throw Error(text("this file needs the library ", file, "; install it (", dlerror(), ')'));
+  explicit LazyLibrary(const char* file) : file_(file), library_(file) {
+    if (!library_) throw Error(text("this file needs the library ", file, "; install it (", library_.failure(), ')'));
   }
 
   /// A function or a variable.
   template <class Symbol>
   Symbol& find(const char* name) const {
-    void* address = dlsym(handle_, name);
-    if (address == nullptr) throw Error(text("the library ", file_, " lacks ", name));
-    return *reinterpret_cast<Symbol*>(address);
+    Symbol* const symbol = library_.find<Symbol>(name);
+    if (symbol == nullptr) throw Error(text("the library ", file_, " lacks ", name));
+    return *symbol;
   }
 
  private:
   std::string file_;
-  void* handle_;
+  os::Library library_;
 };
-
-/// HDF5, and so matio, may not be used from two threads at once.
-inline std::mutex hdf5_turn;
 
 }  // namespace eigenweave::io
 

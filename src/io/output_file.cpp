@@ -1,11 +1,11 @@
 #include <eigenweave/io/output_file.hpp>
 
-#include <unistd.h>
-
 #include <cerrno>
 #include <system_error>
 
 #include <eigenweave/core/error.hpp>
+
+#include "system/files.hpp"
 
 namespace eigenweave::io {
 
@@ -13,10 +13,7 @@ namespace fs = std::filesystem;
 
 bool OutputFile::is_direct(const fs::path& path) {
   std::error_code ignored;
-  // These name an open stream, even where the shell has pointed it at a file.
-  const bool is_stream = path == "-" || path == "/dev/stdout" || path == "/dev/stderr" ||
-                         path.parent_path() == "/dev/fd" || path.parent_path() == "/proc/self/fd";
-  return is_stream || fs::is_other(path, ignored);
+  return path == "-" || os::names_open_stream(path) || fs::is_other(path, ignored);
 }
 
 OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
@@ -24,7 +21,7 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
     refuse("cannot write ", path_.string(), ": ", cause.message());
   };
   if (is_direct(path_)) {
-    stream_ = path_ == "-" || path_ == "/dev/stdout" ? stdout : std::fopen(path_.c_str(), "ab");
+    stream_ = path_ == "-" || os::names_standard_output(path_) ? stdout : std::fopen(path_.c_str(), "ab");
     if (stream_ == nullptr) refuse_because({errno, std::generic_category()});
     return;
   }
@@ -34,9 +31,9 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
   const fs::file_status earlier = fs::status(target_, error);
   replaces_ = fs::exists(earlier);
   if (fs::is_directory(earlier)) refuse_because(std::make_error_code(std::errc::is_a_directory));
-  if (replaces_ && access(target_.c_str(), W_OK) != 0) refuse_because({errno, std::generic_category()});
+  if (replaces_ && !os::may_write(target_)) refuse_because({errno, std::generic_category()});
   for (int attempt = 0; stream_ == nullptr; ++attempt) {
-    draft_ = target_.parent_path() / text(".eigenweave-", getpid(), '-', attempt);
+    draft_ = target_.parent_path() / text(".eigenweave-", os::process_id(), '-', attempt);
     stream_ = std::fopen(draft_.c_str(), "wbx");
     if (stream_ == nullptr && errno != EEXIST) refuse_because({errno, std::generic_category()});
   }
@@ -45,7 +42,7 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
 
 OutputFile::~OutputFile() {
   if (stream_ != stdout) std::fclose(stream_);
-  if (!draft_.empty()) unlink(draft_.c_str());
+  if (!draft_.empty()) std::remove(draft_.c_str());
 }
 
 void OutputFile::fail() const {
@@ -58,7 +55,7 @@ void OutputFile::write(std::string_view bytes) {
 
 // Waiting for the disk is slow, and worth it only where a power cut could cost an earlier file.
 void OutputFile::flush() {
-  if (std::fflush(stream_) != 0 || (replaces_ && fsync(fileno(stream_)) != 0)) fail();
+  if (std::fflush(stream_) != 0 || (replaces_ && !os::wait_for_disk(stream_))) fail();
 }
 
 void OutputFile::commit() {

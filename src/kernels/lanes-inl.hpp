@@ -14,6 +14,8 @@ HWY_BEFORE_NAMESPACE();
 namespace eigenweave::kernels::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
+static_assert(!HWY_HAVE_SCALABLE, "the kernels step by MaxLanes: add this target to HWY_DISABLED_TARGETS");
+
 /// A vector of doubles from floats or doubles.
 template <class Tag, class T>
 HWY_INLINE auto load_as_double(Tag tag, const T* values) {

@@ -2,11 +2,8 @@
 
 #include <memory>
 
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
-
 #include "system/memory.hpp"
+#include "system/os.hpp"
 
 namespace eigenweave::detail {
 namespace {
@@ -24,10 +21,8 @@ Ledger* ledger_for(std::size_t bytes) { return bytes >= 65536 ? Ledger::current(
 
 }  // namespace
 
-void advise_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) noexcept {
-#ifdef __linux__
-  if (std::align(huge_page, huge_page, memory, bytes) != nullptr) madvise(memory, bytes, MADV_HUGEPAGE);
-#endif
+void advise_huge_pages(void* memory, std::size_t bytes) noexcept {
+  if (std::align(huge_page, huge_page, memory, bytes) != nullptr) os::advise_huge_pages(memory, bytes);
 }
 
 void* allocate_bytes(std::size_t bytes) {

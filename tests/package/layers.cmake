@@ -1,5 +1,6 @@
 # Fails unless includes run one way: each folder of include/eigenweave and src includes only itself and those before
-# it, and only its own private headers. The engines may also use the kernels and the system.
+# it, and only its own private headers. The engines may also use the kernels and the system. Only the
+# system may include the operating system's headers, or ask which one it is.
 cmake_minimum_required(VERSION 3.21)
 
 set(layers core system kernels algebra input solve neighbors graph evaluate stages linear scaling manifold views model
@@ -10,6 +11,9 @@ set(also_for_core system)
 set(private_for_all system kernels)
 set(private_for_catalog io)
 set(private_for_cli io catalog)
+set(knows_the_system "^#include <(sys/.*|unistd|dlfcn|fcntl|pthread|sched|signal|malloc|windows)[.]h>"
+                     "^#(if|elif).*(__linux|__APPLE|__GLIBC|__unix|_WIN32)")
+list(JOIN knows_the_system "|" knows_the_system)
 
 file(GLOB_RECURSE files RELATIVE ${SOURCE} ${SOURCE}/include/*.hpp ${SOURCE}/src/*.hpp ${SOURCE}/src/*.cpp)
 if(NOT files)
@@ -20,6 +24,10 @@ foreach(file ${files})
   list(FIND layers ${own} rank)
   if(rank EQUAL -1)
     string(APPEND faults "${file} is in no layer\n")
+  endif()
+  file(STRINGS ${SOURCE}/${file} knowledge REGEX "${knows_the_system}")
+  if(knowledge AND NOT own STREQUAL system)
+    string(APPEND faults "${file} knows the operating system: ${knowledge}\n")
   endif()
   file(STRINGS ${SOURCE}/${file} includes REGEX "^#include (<eigenweave/|\")")
   foreach(line ${includes})

@@ -21,6 +21,8 @@ else()
 endif()
 cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
 must_run(${CMAKE_COMMAND} -S ${CMAKE_CURRENT_LIST_DIR}/outside -B build -G ${GENERATOR} ${route}
-         -DCMAKE_CXX_COMPILER=${COMPILER} -DCMAKE_CXX_FLAGS=${FLAGS} -DCMAKE_PREFIX_PATH=${PREFIX_PATH})
+         -DCMAKE_CXX_COMPILER=${COMPILER} -DCMAKE_CXX_FLAGS=${FLAGS} -DCMAKE_PREFIX_PATH=${PREFIX_PATH}
+         -DCMAKE_EXE_LINKER_FLAGS=${LINKER_FLAGS})
 must_run(${CMAKE_COMMAND} --build build --parallel ${cores})
-must_run(${WORK}/build/outside)
+must_run(${CMAKE_CTEST_COMMAND} --test-dir build --output-on-failure --no-tests=error)
+

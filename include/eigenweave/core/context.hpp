@@ -16,7 +16,7 @@ struct Progress {
 
 /// How a call may use the machine.
 struct Context {
-  int threads = 0;         ///< 0 means every core. A threaded BLAS keeps its own process-wide count.
+  int threads = 0;         ///< BLAS's included. 0 means every core that the process may use.
   std::uint64_t seed = 0;  ///< Of start vectors, landmarks and sampled rows.
   /// Called on the calling thread when a stage starts, and then about ten times a second. It may throw.
   std::function<void(const Progress&)> progress = {};

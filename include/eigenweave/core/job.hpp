@@ -41,8 +41,6 @@ class Job {
   void parallel_for(Index count, Index grain, FunctionRef<void(Range)> body) const;
   /// The same for the loop that is most of its stage, which it reports as progress.
   void tracked_for(Index count, Index grain, FunctionRef<void(Range)> body) const;
-  /// Whether this thread is in a parallel loop, where a threaded BLAS must not be called.
-  static bool in_loop();
 
   /// Throws Cancelled if asked to stop, and reports progress when it is due. Serial loops call it now and then.
   void poll(std::optional<double> fraction = {}) const;
@@ -68,6 +66,7 @@ class Job {
   Job aside() const;
 
   /// While it lives, this thread's buffers count towards the context's memory limit, and so do those of its loops.
+  /// Its dense decompositions, which take no job, keep to this one's threads.
   class Accounting {
    public:
     /// `held` bytes count from the start.
@@ -77,7 +76,8 @@ class Job {
     ~Accounting();
 
    private:
-    detail::Ledger* outer_;
+    detail::Ledger* outer_ledger_;
+    int outer_threads_;
   };
 
  private:

@@ -12,7 +12,16 @@
 
 namespace ew = eigenweave;
 
+// Large enough for BLAS and LAPACK. With every axis kept, PCA only turns the centred samples.
+bool pca_keeps_lengths() {
+  const Eigen::MatrixXd samples = Eigen::MatrixXd::Random(2000, 150);
+  const Eigen::MatrixXd centred = samples.rowwise() - samples.colwise().mean();
+  const Eigen::MatrixXd turned = ew::fit(ew::Pca{.dimensions = 150}, samples).embedding();
+  return turned.cols() == 150 && (turned.rowwise().norm() - centred.rowwise().norm()).norm() < 1e-9;
+}
+
 int main() {
+  if (!pca_keeps_lengths()) return 1;
   const Eigen::ArrayXd angle = Eigen::ArrayXd::LinSpaced(600, 0, 4);
   Eigen::MatrixXd arc(angle.size(), 2);
   arc << angle.cos(), angle.sin();
