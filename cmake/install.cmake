@@ -29,6 +29,8 @@ write_basic_package_version_file(eigenweave-config-version.cmake COMPATIBILITY S
 install(FILES ${PROJECT_BINARY_DIR}/eigenweave-config.cmake ${PROJECT_BINARY_DIR}/eigenweave-config-version.cmake
         DESTINATION ${package_folder})
 
+include(${CMAKE_CURRENT_LIST_DIR}/pkg-config.cmake)
+
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR TGZ)
   set(CPACK_SOURCE_GENERATOR TGZ)
