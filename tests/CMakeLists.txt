@@ -22,6 +22,9 @@ function(eigenweave_test_settings target)
   target_compile_definitions(${target} PRIVATE EIGENWEAVE_TESTS_FOLDER="${PROJECT_SOURCE_DIR}/tests")
   # The heavy work is in the library; optimising the tests would only slow their build.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 22)
+    target_compile_options(${target} PRIVATE -Wno-c2y-extensions)  # Catch2's macros use __COUNTER__.
+  endif()
   target_link_libraries(${target} PRIVATE eigenweave::eigenweave catch_main)
 endfunction()
 

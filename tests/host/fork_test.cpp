@@ -21,6 +21,9 @@ TEST_CASE("a forked child fits as its parent did, and so does the parent afterwa
   CHECK(fit(threads) == expected);
 }
 
+// AddressSanitizer's allocator has locks of its own, which the child would inherit.
+#ifndef __SANITIZE_ADDRESS__
+
 TEST_CASE("a fork disturbs no other thread's work, and inherits no lock from it") {
   const ew::Array<double> expected = dense_work(2);
   const auto agrees = [&] { return largest_difference(dense_work(2), expected) == 0; };
@@ -34,3 +37,5 @@ TEST_CASE("a fork disturbs no other thread's work, and inherits no lock from it"
   other.join();
   CHECK(undisturbed);
 }
+
+#endif
