@@ -2,6 +2,7 @@
 
 #include <limits>
 #include <numeric>
+#include <queue>
 #include <utility>
 
 #include <eigenweave/graph/pieces.hpp>
@@ -80,36 +81,46 @@ void fill_strip(const Lists& lengths, std::span<const Vertex> border, Index open
 
 }  // namespace
 
-// No edge may span the ring of buckets.
+// Half a usual edge, which a few very long ones must not change.
 Geodesics::Geodesics(Lists lengths) : lengths_(std::move(lengths)), bucket_width_(std::numeric_limits<double>::min()) {
   if (lengths_.entries() == 0) return;
-  const double mean =
-      std::reduce(lengths_.values.begin(), lengths_.values.end()) / static_cast<double>(lengths_.entries());
-  bucket_width_ = std::max({bucket_width_, mean / 2, std::ranges::max(lengths_.values) / (buckets - 2)});
+  std::vector<double> some;
+  for (Index at = 0; at < lengths_.entries(); at += groups_of(1001, lengths_.entries()))
+    some.push_back(lengths_.values[at]);
+  const double median = some[least_first(some, std::ssize(some) / 2 + 1).back()];
+  bucket_width_ = std::max({bucket_width_, median / 2, std::ranges::max(lengths_.values) / 1e9});
 }
 
-// Dijkstra's algorithm with buckets in place of a heap. Within a bucket the order is free, and a vertex that improves
-// is simply visited again.
+// Dijkstra's algorithm with a ring of buckets in place of a heap. Within a bucket the order is free, and a vertex that
+// improves is simply visited again. Only those that lie beyond the ring wait in a heap.
 void Geodesics::from_vertex(Vertex source, std::span<double> distances) const {
   std::ranges::fill(distances, std::numeric_limits<double>::infinity());
   std::vector<std::vector<Entry>> ring(buckets);
+  const auto is_later = [](const Entry& a, const Entry& b) { return a.value > b.value; };
+  std::priority_queue<Entry, std::vector<Entry>, decltype(is_later)> beyond;
+  const auto bucket_of = [per_length = 1 / bucket_width_](const Entry& entry) {
+    return static_cast<std::size_t>(static_cast<Index>(entry.value * per_length));
+  };
   Buffer<Entry> live;
   Buffer<Entry> improved;
-  const double per_length = 1 / bucket_width_;
   distances[source] = 0;
-  ring[0].push_back({source, 0});
-  for (std::size_t bucket = 0, waiting = 1; waiting > 0;) {
+  beyond.push({source, 0});
+  for (std::size_t bucket = 0, in_ring = 0; in_ring > 0 || !beyond.empty(); ++bucket) {
+    if (in_ring == 0) bucket = bucket_of(beyond.top());
     std::vector<Entry>& current = ring[bucket % buckets];
-    if (current.empty()) {
-      ++bucket;
-      continue;
+    for (; !beyond.empty() && bucket_of(beyond.top()) <= bucket; beyond.pop(), ++in_ring)
+      current.push_back(beyond.top());
+    while (!current.empty()) {
+      in_ring -= current.size();
+      const Index edges = keep_live(lengths_, current, distances, live);
+      current.clear();
+      relax_edges(lengths_, live, edges, distances, improved);
+      for (const Entry& entry : improved) {
+        const bool fits = bucket_of(entry) < bucket + buckets;
+        fits ? ring[bucket_of(entry) % buckets].push_back(entry) : beyond.push(entry);
+        in_ring += fits ? 1 : 0;
+      }
     }
-    waiting -= current.size();
-    const Index edges = keep_live(lengths_, current, distances, live);
-    current.clear();
-    relax_edges(lengths_, live, edges, distances, improved);
-    for (const Entry& entry : improved) ring[static_cast<Index>(entry.value * per_length) % buckets].push_back(entry);
-    waiting += improved.size();
   }
 }
 
