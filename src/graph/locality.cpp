@@ -13,7 +13,7 @@ using Cell = std::uint16_t;
 
 constexpr Index fewest_rows = 60'000;  // Fewer stay in cache in any order.
 constexpr Index near_enough = 8192;    // Places apart.
-constexpr Index most_cells = 1024;
+constexpr Index most_cells = 4096;
 constexpr Index sampled_rows = 100'000;
 constexpr Cell no_cell = 0;
 

@@ -135,6 +135,26 @@ std::vector<Vertex> Cells::homes_of(const Data& queries, const Job& job) const {
   return nearest_in(lists.finish());
 }
 
+Cells Cells::of_ordered_rows() const {
+  return {centers, adjacent, starts, share(Array<Vertex>(as_column(all_rows(members.view.rows))))};
+}
+
+Neighbors Cells::in_own_order(const Neighbors& ordered, const Job& job) const {
+  const std::span<const Vertex> order = all_members();
+  Neighbors own = select_rows(ordered, inverse_of({order.begin(), order.end()}), job);
+  job.parallel_for(own.rows(), 4096, [&](Range range) {
+    for (Index row = range.begin; row < range.end; ++row) {
+      for (Index at = own.starts[row]; at < own.starts[row + 1]; ++at) own.columns[at] = order[own.columns[at]];
+      // Equal distances go to the lower row.
+      for (Index first = own.starts[row], end = first; first < own.starts[row + 1]; first = end) {
+        while (end < own.starts[row + 1] && own.values[end] == own.values[first]) ++end;
+        if (end > first + 1) std::sort(own.columns.begin() + first, own.columns.begin() + end);
+      }
+    }
+  });
+  return own;
+}
+
 std::vector<Vertex> Cells::homes_of_members() const {
   std::vector<Vertex> homes(all_members().size());
   for (Vertex cell = 0; cell < count(); ++cell) {

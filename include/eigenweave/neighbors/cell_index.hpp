@@ -43,11 +43,26 @@ class CellIndex {
   /// Nothing if an exact search would be about as quick.
   std::optional<Neighbors> approximate(const Data& rows, const Data& queries, const Request& request, Job& job) const {
     job.chose("search", "approximate");
+    // Short rows of a large set cost more to fetch than to measure, so a copy of them is searched in the cells' order.
+    if (!request.within_one_set || rows.bytes() < 1e8 || rows.bytes() > 512.0 * static_cast<double>(rows.rows())) {
+      return search_cells(cells_, rows, queries, request, job);
+    }
+    Data ordered = rows.select(cells_.all_members(), job);
+    const std::optional<Neighbors> found = search_cells(cells_.of_ordered_rows(), ordered, ordered, request, job);
+    ordered = {};
+    return found ? std::optional(cells_.in_own_order(*found, job)) : std::nullopt;
+  }
+
+ private:
+  static constexpr double most_share = 0.25;  // Of all pairs. The blocked search rules out a pair four times as fast.
+  static constexpr Index fewest_measured = 4000;
+
+  std::optional<Neighbors> search_cells(const detail::Cells& cells, const Data& rows, const Data& queries, const Request& request, Job& job) const {
     // Measuring the recall of a few queries would cost as much as an exact answer, so they rely on the trial.
     const bool measured = request.within_one_set || queries.rows() >= fewest_measured;
     const double all_pairs = static_cast<double>(queries.rows()) * static_cast<double>(rows.rows());
     const double most_pairs = all_pairs * most_share * (request.within_one_set ? 1 : 2);
-    detail::CellSearch search(cells_, rows, queries, request, measured ? most_pairs : detail::infinity, job);
+    detail::CellSearch search(cells, rows, queries, request, measured ? most_pairs : detail::infinity, job);
 
     if (measured) {
       const auto truth_of = [&](std::span<const Vertex> asking) { return search.true_neighbors(asking); };
@@ -58,11 +73,8 @@ class CellIndex {
       for (const double reach : {trial_.reach / 2, trial_.reach}) search.widen(reach, all_rows(queries.rows()));
     }
     return search.lists().finish();
-  }
+ }
 
- private:
-  static constexpr double most_share = 0.25;  // Of all pairs. The blocked search rules out a pair four times as fast.
-  static constexpr Index fewest_measured = 4000;
 
   detail::Cells cells_;
   detail::CellTrial trial_;

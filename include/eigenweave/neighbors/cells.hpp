@@ -43,6 +43,11 @@ struct Cells {
 
   std::vector<Vertex> homes_of(const Data& queries, const Job& job) const;
   std::vector<Vertex> homes_of_members() const;
+
+  /// The same cells, of the rows as `all_members` lists them.
+  Cells of_ordered_rows() const;
+  /// Neighbours among those rows, under the rows' own numbers.
+  Neighbors in_own_order(const Neighbors& ordered, const Job& job) const;
 };
 
 /// What seeded rows and their true neighbours tell about some cells.
