@@ -1,3 +1,5 @@
-add_executable(benchmark_api api.cpp)
-eigenweave_warn(benchmark_api)
-target_link_libraries(benchmark_api PRIVATE eigenweave::io)
+foreach(name api latency)
+  add_executable(benchmark_${name} ${name}.cpp)
+  eigenweave_warn(benchmark_${name})
+  target_link_libraries(benchmark_${name} PRIVATE eigenweave::io)
+endforeach()

@@ -55,8 +55,11 @@ struct Held {
     if (!words.option(labels_option).empty()) input.labels = ew::io::read_labels(words.option(labels_option), file);
     if (words.option("--precomputed") == "distances") input.kind = ew::InputKind::distances;
     if (words.option("--precomputed") == "affinity") input.kind = ew::InputKind::affinities;
-    if (words.option("--metric") == "cosine") input.metric = ew::Metric::cosine;
-    if (words.option("--metric") == "manhattan") input.metric = ew::Metric::manhattan;
+    using enum ew::Metric;
+    for (const ew::Metric metric : {cosine, manhattan, bray_curtis, jaccard, correlation}) {
+      if (words.option("--metric") == ew::name_of(metric)) input.metric = metric;
+    }
+    if (!words.option("--prepare").empty()) input.steps = ew::parse_steps(words.option("--prepare"));
   }
 };
 
@@ -89,12 +92,13 @@ void time_named_fit(const Words& words, const auto&... inputs) {
 int main(int count, char** arguments) {
   const Words words({arguments, static_cast<std::size_t>(count)});
   if (words[0] == "embed") {
-    time_named_fit<ew::ClassicalMds, ew::Isomap, ew::Lle, ew::DiffusionMap, ew::LaplacianEigenmaps, ew::Ltsa,
-                   ew::HessianLle, ew::ModifiedLle, ew::KernelPca, ew::Pca, ew::Lda, ew::Lpp, ew::Npe, ew::Mfa>(
-        words, Held(words, 2).input);
+    time_named_fit<ew::ClassicalMds, ew::Smacof, ew::Nmds, ew::Isomap, ew::Lle, ew::DiffusionMap,
+                   ew::LaplacianEigenmaps, ew::Ltsa, ew::HessianLle, ew::ModifiedLle, ew::KernelPca, ew::Pca, ew::Lda,
+                   ew::Lpp, ew::Npe, ew::Mfa>(words, Held(words, 2).input);
   } else if (words[0] == "cross-view") {
     time_named_fit<ew::Pls, ew::Cca, ew::Cvlda, ew::Cvlpp, ew::Cdfe, ew::Cloda, ew::Dcca, ew::Csr, ew::Clpm, ew::Sda,
-                   ew::Auto>(words, Held(words, 2, "--query-labels").input, Held(words, 3, "--reference-labels").input);
+                   ew::Wccn, ew::SparsePls, ew::SparseCca, ew::Auto>(words, Held(words, 2, "--query-labels").input,
+                                                                     Held(words, 3, "--reference-labels").input);
   } else if (words[0] == "transform") {
     const auto model = ew::io::load_model(words[1]);
     const Held samples(words, 2);

@@ -85,6 +85,14 @@ def network(rows: int, random: np.random.Generator) -> Any:
     return chosen + chosen.T
 
 
+def counts(rows: int, random: np.random.Generator) -> Any:
+    """Sparse abundances of 2,000 kinds, each with its own place on two gradients."""
+    places, commonness = random.random((2000, 2)), random.lognormal(-1, 1, 2000)
+    parts = np.array_split(random.random((rows, 2)) * [1, 0.6], rows // 2000 + 1)
+    rates = (commonness * np.exp(-12 * cdist(part, places, "sqeuclidean")) for part in parts)
+    return scipy.sparse.vstack([scipy.sparse.csr_matrix(random.poisson(rate), dtype=float) for rate in rates])
+
+
 def distances(rows: int, random: np.random.Generator) -> np.ndarray:
     points = random.normal(size=(rows, 20)) / np.arange(1, 21)
     return cdist(points, points, "cityblock")
@@ -114,6 +122,8 @@ SHAPES: dict[str, Callable[[int, np.random.Generator], Any]] = {
     "text": text,
     "components": components,
     "network": network,
+    "counts": lambda rows, random: counts(rows, random).toarray(),
+    "sparsecounts": counts,
     "distances": distances,
     "sketch": lambda rows, random: images(rows, random).reshape(rows, 2, -1).mean(axis=2),
 }

@@ -14,6 +14,7 @@ import scipy.io
 import scipy.sparse
 from inputs import load
 from scipy.sparse.linalg import eigsh
+from scipy.spatial.distance import pdist, squareform
 from sklearn import cross_decomposition, decomposition, discriminant_analysis, manifold, neighbors, preprocessing
 
 Call = Callable[[], Any]
@@ -68,10 +69,23 @@ def arpack_scaling(distances: np.ndarray, words: argparse.Namespace) -> np.ndarr
     return vectors * np.sqrt(-values / 2)
 
 
+def pdist_scaling(samples: Any, words: argparse.Namespace) -> np.ndarray:
+    dense = samples.toarray() if scipy.sparse.issparse(samples) else samples
+    pairs = pdist(dense > 0 if words.metric == "jaccard" else dense, words.metric.replace("-", ""))
+    return arpack_scaling(squareform(pairs), words)
+
+
+def normalized_pca(counts: Any, words: argparse.Namespace) -> np.ndarray:
+    even = preprocessing.normalize(counts, "l1") * np.median(np.asarray(counts.sum(axis=1)))
+    return decomposition.PCA(words.d, random_state=0).fit_transform(even.log1p())
+
+
 def estimator(method: str, samples: Any, words: argparse.Namespace) -> Any:
     graph = {"n_neighbors": words.k, "n_components": words.d, "n_jobs": -1}
     if method == "isomap":
         return manifold.Isomap(metric=words.metric, **graph)
+    if method in ("smacof", "nmds"):
+        return manifold.MDS(words.d, metric="precomputed", metric_mds=method == "smacof", init="classical_mds", n_init=1)
     if method == "laplacian":
         return manifold.SpectralEmbedding(eigen_solver="amg", random_state=0, **graph)
     if method == "kernel-pca":
@@ -117,6 +131,8 @@ def prepare(peer: str, words: argparse.Namespace) -> Call:
         "neighbors": scikit_diffusion,
         "arpack": arpack_scaling,
         "network": arpack_eigenmaps,
+        "pdist": pdist_scaling,
+        "normalized": normalized_pca,
     }
     if peer == "descent":
         descent_diffusion(inputs[0][:5000].copy(), words)  # Compiles it.

@@ -77,10 +77,8 @@ Task users_task(const std::vector<std::string>& arguments) {
 }
 
 void print_rates(const ew::CrossViewModel<>& model, const Views& test) {
-  const ew::Matrix probes = model.project_query(test.query);
-  const ew::Matrix gallery = model.project_reference(test.reference);
-  const auto query = ew::labelled(probes, test.query.labels);
-  const auto reference = ew::labelled(gallery, test.reference.labels);
+  const auto query = ew::labelled(model.project_for_matching(0, test.query), test.query.labels);
+  const auto reference = ew::labelled(model.project_for_matching(1, test.reference), test.reference.labels);
   std::cout << std::setw(14) << 100 * ew::single_shot_rank1(query, reference) << std::setw(14)
             << 100 * ew::recognition(query, reference).verification_rate.at(0.001);
 }
@@ -109,12 +107,9 @@ int main(int count, char** words) try {
   for (std::size_t k = 0; k < tasks.size(); ++k) std::cout << "      rank-1 %  VR % at 0.1%";
   std::cout << '\n';
 
-  // PLS and CCA get the other methods' defaults in place of their textbook ones.
   const auto print_rows = [&](const auto&... methods) { (print_row(methods, tasks), ...); };
-  print_rows(ew::StackedPca{}, ew::StackedLpp{}, ew::Sda{}, ew::StackedLda{}, ew::Csr{},
-             ew::Pls{.energy = 0.95, .scaling = ew::Scaling::correlation},
-             ew::Cca{.energy = 0.95, .ridge = 0.1, .scaling = ew::Scaling::correlation}, ew::Clpm{}, ew::Cvlpp{},
-             ew::Dcca{}, ew::Cdfe{}, ew::Cvlda{}, ew::Cloda{}, ew::Auto{});
+  print_rows(ew::StackedPca{}, ew::StackedLpp{}, ew::Sda{}, ew::StackedLda{}, ew::Csr{}, ew::Pls{}, ew::Cca{},
+             ew::Clpm{}, ew::Cvlpp{}, ew::Dcca{}, ew::Cdfe{}, ew::Cvlda{}, ew::Cloda{}, ew::Wccn{}, ew::Auto{});
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 2;

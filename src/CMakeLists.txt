@@ -1,4 +1,4 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.cpp system/*.cpp kernels/*.cpp algebra/*.cpp input/*.cpp solve/*.cpp neighbors/*.cpp graph/*.cpp evaluate/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.cpp system/*.cpp kernels/*.cpp algebra/*.cpp input/*.cpp solve/*.cpp neighbors/*.cpp graph/*.cpp stress/*.cpp evaluate/*.cpp)
 if(WIN32)
   list(FILTER sources EXCLUDE REGEX /system/posix/[^/]+$)
 else()

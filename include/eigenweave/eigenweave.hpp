@@ -14,9 +14,12 @@
 #include <eigenweave/methods/cross_view/dcca.hpp>
 #include <eigenweave/methods/cross_view/pls.hpp>
 #include <eigenweave/methods/cross_view/sda.hpp>
+#include <eigenweave/methods/cross_view/sparse_cca.hpp>
+#include <eigenweave/methods/cross_view/sparse_pls.hpp>
 #include <eigenweave/methods/cross_view/stacked_lda.hpp>
 #include <eigenweave/methods/cross_view/stacked_lpp.hpp>
 #include <eigenweave/methods/cross_view/stacked_pca.hpp>
+#include <eigenweave/methods/cross_view/wccn.hpp>
 #include <eigenweave/methods/linear/lda.hpp>
 #include <eigenweave/methods/linear/lpp.hpp>
 #include <eigenweave/methods/linear/mfa.hpp>
@@ -31,3 +34,5 @@
 #include <eigenweave/methods/manifold/lle.hpp>
 #include <eigenweave/methods/manifold/ltsa.hpp>
 #include <eigenweave/methods/manifold/modified_lle.hpp>
+#include <eigenweave/methods/manifold/nmds.hpp>
+#include <eigenweave/methods/manifold/smacof.hpp>

@@ -35,6 +35,17 @@ void take_graph_options(auto& method, MethodOptions& options) {
   }
   if constexpr (requires { method.landmarks; }) options.take("--landmarks", method.landmarks, {{"all", all_landmarks}});
   if constexpr (requires { method.width; }) options.take("--width", method.width);
+  if constexpr (requires { method.root; }) options.take("--root", method.root);
+  if constexpr (requires { method.clusters; }) options.take("--clusters", method.clusters);
+}
+
+void take_ridge(auto& method, MethodOptions& options) {
+  if constexpr (requires { method.views; }) {
+    const std::string word = options.peek("--ridge");
+    if (word == "auto") return options.take("--ridge", method.views.choose_ridges, {{"auto", true}});
+    if (word.find(',') != std::string::npos) return options.take_list("--ridge", method.views.ridges);
+  }
+  options.take("--ridge", method.ridge);
 }
 
 void take_problem_options(auto& method, MethodOptions& options) {
@@ -42,7 +53,13 @@ void take_problem_options(auto& method, MethodOptions& options) {
   if constexpr (requires { method.alpha; }) options.take("--alpha", method.alpha);
   if constexpr (requires { method.beta; }) options.take("--beta", method.beta);
   if constexpr (requires { method.energy; }) options.take("--energy", method.energy);
-  if constexpr (requires { method.ridge; }) options.take("--ridge", method.ridge);
+  if constexpr (requires { method.ridge; }) take_ridge(method, options);
+  if constexpr (requires { method.keep; }) options.take_list("--keep", method.keep);
+  if constexpr (requires { method.starts; }) options.take("--starts", method.starts);
+  if constexpr (requires { method.correction; }) {
+    options.take("--correction", method.correction,
+                 {{"none", Correction::none}, {"lingoes", Correction::lingoes}, {"cailliez", Correction::cailliez}});
+  }
   if constexpr (requires { method.standardize; }) options.take_switch("--standardize", method.standardize);
   if constexpr (requires { method.scaling; }) {
     options.take("--scaling", method.scaling,
@@ -64,10 +81,17 @@ void take_view_options(auto& method, MethodOptions& options) {
     options.take_switch("--paired", method.views.paired);
     options.take("--features", method.views.kernel, {{"linear", false}, {"kernel", true}});
     options.take("--landmarks", method.views.landmarks);
+    options.take("--width", method.views.width);
     options.take("--coupling", method.views.coupling);
+    options.take("--folds", method.views.folds);
+    options.take("--permutations", method.views.permutations);
   }
   if constexpr (requires { method.validation; }) {
     options.take("--folds", method.validation.folds);
+    options.take("--select-by", method.validation.measure,
+                 {{"reciprocal-rank", Measure::reciprocal_rank},
+                  {"rank-1", Measure::rank1},
+                  {"map", Measure::mean_average_precision}});
     options.take("--hold-out", method.validation.hold_out,
                  {{"auto", HoldOut::automatic}, {"classes", HoldOut::classes}, {"rows", HoldOut::rows}});
   }
@@ -85,10 +109,11 @@ Fit configured(MethodOptions& options) {
   take_graph_options(method, options);
   take_problem_options(method, options);
   take_view_options(method, options);
+  if constexpr (requires { method.weights.data; }) method.weights.data = options.take_matrix("--pair-weights");
   const auto run = [method](std::span<const Input> views, const Context& context) {
     return fit_views(method, views, context);
   };
-  return {run, is_supervised<Method> || OfSeveralViews<Method>};
+  return {run, is_supervised<Method> || OfSeveralViews<Method>, StressMethod<Method>};
 }
 
 template <class Method>

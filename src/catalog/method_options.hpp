@@ -4,12 +4,13 @@
 #include <map>
 #include <optional>
 #include <span>
+#include <sstream>
 #include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
 
-#include <eigenweave/core/index.hpp>
+#include <eigenweave/input/data.hpp>
 
 namespace eigenweave::catalog {
 
@@ -49,6 +50,30 @@ class MethodOptions {
       refuse_unknown(flag, *word, known);
     }
   }
+
+  /// Sets numbers between commas.
+  template <class Number>
+  void take_list(const std::string& flag, std::vector<Number>& numbers) {
+    std::istringstream list(pop(flag).value_or(""));
+    for (std::string word; std::getline(list, word, ',');) {
+      if constexpr (std::is_floating_point_v<Number>) {
+        numbers.push_back(real_number(flag, word));
+      } else {
+        numbers.push_back(whole_number(flag, word));
+      }
+    }
+  }
+
+  /// An option whose value is a matrix, which the front end has read.
+  void set_matrix(const std::string& flag, Data matrix) {
+    given_[flag] = "";
+    matrices_[flag] = std::move(matrix);
+  }
+  /// Empty if it was not given.
+  Data take_matrix(const std::string& flag) { return pop(flag) ? matrices_[flag] : Data(); }
+
+  /// An option's text, which stays to be taken. Empty if it was not given.
+  std::string peek(const std::string& flag) const { return given_.contains(flag) ? given_.at(flag) : ""; }
 
   /// Yes, no, or "auto" to leave it to the data.
   void take_switch(const std::string& flag, std::optional<bool>& member) {
@@ -94,6 +119,7 @@ class MethodOptions {
   static Index whole_number(const std::string& flag, const std::string& word);
 
   std::map<std::string, std::string> given_;
+  std::map<std::string, Data> matrices_;
   std::vector<std::string> offered_;
   std::map<std::string, OptionTerms> terms_;
 };

@@ -17,6 +17,7 @@ namespace eigenweave::catalog {
 struct Fit {
   std::function<Fitted(std::span<const Input>, const Context&)> run;
   bool uses_labels = false;
+  bool takes_gaps = false;  ///< Whether distances may be missing.
 };
 
 struct NamedMethod {

@@ -5,6 +5,8 @@ namespace eigenweave::catalog {
 std::vector<NamedMethod> single_view_methods() {
   return {
       named<ClassicalMds>(),
+      named<Smacof>(),
+      named<Nmds>(),
       named<Isomap>(),
       named<Lle>(),
       named<DiffusionMap>(),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -29,16 +30,27 @@ struct Arguments {
 
   Source first = {};   ///< INPUT, or QUERY.
   Source second = {};  ///< EMBEDDING, or REFERENCE.
+  std::vector<Path> more_views = {};
+  std::vector<Path> view_labels = {};  ///< One file for all views, or one for each.
   Path saved_model = {};
+  Path pair_weights = {};
+  Path earlier_gallery = {};
+  std::vector<PreparationStep> steps = {};
+  std::string root = {};
   std::optional<InputKind> kind = {};
   std::optional<Metric> metric = {};
   std::string view = {};
+  std::string other_view = {};
 
   Path output = {};
   Path model = {};
   Path report = {};
   Path plot = {};
   Path distances = {};
+  Path weights = {};
+  Path loadings = {};
+  std::array<Index, 2> plot_axes = {0, 1};
+  bool piece_column = false;
   std::string color_by = {};
 
   Context context = {};

@@ -22,7 +22,11 @@ void add_option(CLI::App& command, const Option& option, const std::string& grou
         ->group(group);
     return;
   }
-  CLI::Option* added = command.add_option_function<std::string>(option.names, option.set, option.help);
+  const auto set_each = [&option](const std::vector<std::string>& words) { std::ranges::for_each(words, option.set); };
+  CLI::Option* added = option.repeats
+                           ? command.add_option_function<std::vector<std::string>>(option.names, set_each, option.help)
+                                 ->allow_extra_args(positional)
+                           : command.add_option_function<std::string>(option.names, option.set, option.help);
   added->option_text(option.value.empty() ? " " : option.value)->required(option.required);
   if (!positional) added->group(group);
 }

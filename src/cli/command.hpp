@@ -15,6 +15,7 @@ struct Option {
   std::string help;
   std::function<void(const std::string&)> set;
   bool required = !names.starts_with('-');
+  bool repeats = false;  ///< Whether it may be given several times, or as a positional argument takes all the rest.
 };
 
 struct OptionGroup {

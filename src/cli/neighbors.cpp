@@ -46,7 +46,7 @@ void neighbors(const Arguments& arguments) {
   Job job(workspace.context());
   job.report().method = "neighbors";
   job.stage("input");
-  const Samples points(input_of(samples, arguments), job);
+  const Samples points(prepared_input_of(samples, arguments, job), job);
   rule.neighbors = rule.neighbors.value_or(std::min(Neighborhood::default_neighbors, points.rows() - 1));
   rule.check_rows(points.rows());
   job.stage("neighbors");

@@ -68,6 +68,16 @@ Option path_option(std::string names, std::string help, Path& path) {
   return {std::move(names), std::move(value), std::move(help), set};
 }
 
+Option paths_option(std::string names, std::string help, std::vector<Path>& paths) {
+  std::string value = names.starts_with('-') ? "FILE" : "";
+  return {std::move(names),
+          std::move(value),
+          std::move(help),
+          [&paths](const std::string& word) { paths.emplace_back(word); },
+          false,
+          true};
+}
+
 Option matrix_option(std::string names, std::string help, Path& path) {
   return {std::move(names), "FILE", std::move(help), [&path](const std::string& word) { io::format_for(path = word); }};
 }
@@ -91,7 +101,7 @@ Option required(Option option, bool is_required) {
 OptionGroup projection_options(Arguments& arguments) {
   return {"Projection",
           {method_option("--energy", "SHARE", "Of the variance that the PCA step keeps", arguments),
-           method_option("--ridge", "R", "Regularisation", arguments),
+           method_option("--ridge", "R", "Regularisation. Of several views: one, one for each, or auto", arguments),
            method_option("--standardize", "auto|yes|no", "Whether each column gets unit variance first", arguments),
            method_option("--scaling", "NAME",
                          "Of the axes: ridged, correlation, constraint, unit-variance or unit-norm", arguments)}};
@@ -100,12 +110,14 @@ OptionGroup projection_options(Arguments& arguments) {
 OptionGroup view_options(Arguments& arguments) {
   Source& query = arguments.first;
   Source& reference = arguments.second;
-  return {"Views",
-          {path_option("--query-labels", "A label for each query row", query.labels),
-           path_option("--reference-labels", "A label for each reference row", reference.labels),
-           text_option("--query-variable", "NAME", "--variable for QUERY alone", query.reading.variable),
-           text_option("--reference-variable", "NAME", "--variable for REFERENCE alone", reference.reading.variable),
-           method_option("--paired", "auto|yes|no", "Whether row i shows the same thing in both views", arguments)}};
+  return {
+      "Views",
+      {paths_option("--labels", "A label for each row of paired views, or once for each view", arguments.view_labels),
+       path_option("--query-labels", "A label for each query row", query.labels),
+       path_option("--reference-labels", "A label for each reference row", reference.labels),
+       text_option("--query-variable", "NAME", "--variable for QUERY alone", query.reading.variable),
+       text_option("--reference-variable", "NAME", "--variable for REFERENCE alone", reference.reading.variable),
+       method_option("--paired", "auto|yes|no", "Whether row i shows the same thing in every view", arguments)}};
 }
 
 OptionGroup reading_options(const std::vector<Source*>& sources) {
@@ -154,20 +166,42 @@ Option precomputed_option(Arguments& arguments) {
   return {"--precomputed", "distances|affinity|no", "The input is a square, a triangle or a list of pairs", set};
 }
 
-OptionGroup meaning_options(Arguments& arguments) {
+Option metric_option(std::string help, Arguments& arguments) {
   const auto set_metric = [&arguments](const std::string& word) {
-    arguments.metric = parsed<Metric>(
-        "--metric", word,
-        {{"euclidean", Metric::euclidean}, {"cosine", Metric::cosine}, {"manhattan", Metric::manhattan}});
+    arguments.metric = parsed<Metric>("--metric", word,
+                                      {{"euclidean", Metric::euclidean},
+                                       {"cosine", Metric::cosine},
+                                       {"manhattan", Metric::manhattan},
+                                       {"bray-curtis", Metric::bray_curtis},
+                                       {"jaccard", Metric::jaccard},
+                                       {"correlation", Metric::correlation}});
   };
-  return {
-      "Input",
-      {precomputed_option(arguments), {"--metric", "NAME", "euclidean (default), cosine or manhattan", set_metric}}};
+  return {"--metric", "NAME", std::move(help), set_metric};
+}
+
+OptionGroup meaning_options(Arguments& arguments) {
+  return {"Input",
+          {precomputed_option(arguments),
+           metric_option("euclidean (default), cosine, manhattan, bray-curtis, jaccard or correlation", arguments),
+           {"--prepare", "STEP,...", "Done to the features first: total, log1p, sqrt, clr, pca:COUNT",
+            [&arguments](const std::string& word) { arguments.steps = parse_steps(word); }}}};
+}
+
+Option plot_axes_option(Arguments& arguments) {
+  const auto set = [&arguments](const std::string& word) {
+    catalog::MethodOptions options;
+    options.set("--plot-axes", word);
+    std::vector<Index> axes;
+    options.take_list("--plot-axes", axes);
+    if (axes.size() != 2) refuse("--plot-axes is ", io::shown(word), "; give two axes, such as 2,3");
+    arguments.plot_axes = {axes[0] - 1, axes[1] - 1};
+  };
+  return {"--plot-axes", "I,J", "The axes to draw (default: 1,2)", set};
 }
 
 OptionGroup picture_options(Arguments& arguments) {
   return {"Picture",
-          {path_option("--plot", "Draw the result as SVG", arguments.plot),
+          {path_option("--plot", "Draw the result as SVG", arguments.plot), plot_axes_option(arguments),
            path_option("--labels", "A label for each row, or a table of metadata", arguments.first.labels),
            text_option("--color-by", "COLUMN|row",
                        "Colour by a column of the input or of --labels, or by the row number", arguments.color_by)}};

@@ -8,6 +8,8 @@
 namespace eigenweave::cli {
 
 Option path_option(std::string names, std::string help, Path& path);
+/// One that may be given any number of times.
+Option paths_option(std::string names, std::string help, std::vector<Path>& paths);
 /// A path whose extension must pick a format for matrices.
 Option matrix_option(std::string names, std::string help, Path& path);
 Option text_option(std::string names, std::string value, std::string help, std::string& words);
@@ -15,6 +17,8 @@ Option text_option(std::string names, std::string value, std::string help, std::
 Option method_option(std::string names, std::string value, std::string help, Arguments& arguments);
 
 Option precomputed_option(Arguments& arguments);
+Option metric_option(std::string help, Arguments& arguments);
+Option plot_axes_option(Arguments& arguments);
 
 Option required(Option option, bool is_required = true);
 

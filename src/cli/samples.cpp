@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <set>
 
 #include "io/strings.hpp"
+
+#include <eigenweave/stages/preparation.hpp>
 
 namespace eigenweave::cli {
 namespace {
@@ -44,28 +45,19 @@ Labels colour_column(const io::Dataset& samples, const Arguments& arguments) {
          samples.data.cols(), refusals);
 }
 
-bool have_the_same_labels(const Views& views) {
-  const Labels query = views.query.labels.numbered_with(views.reference.labels);
-  return std::ranges::equal(query.class_of_row(), views.reference.labels.numbered_with(query).class_of_row());
-}
-
-// Empty unless each row has a name of its own. One picture may be saved in two formats.
-std::map<std::string, Vertex> rows_by_name(const io::Dataset& view) {
-  std::map<std::string, Vertex> rows;
-  for (const std::string& name : view.row_names) {
-    const std::string key = view.image ? Path(name).replace_extension().string() : name;
-    if (!rows.emplace(key, static_cast<Vertex>(rows.size())).second) return {};
+io::ScatterStyle colours_for(const io::Dataset& samples, const Arguments& arguments) {
+  if (arguments.color_by.empty()) return {.legend_title = arguments.first.reading.table.label_column};
+  if (arguments.plot.empty()) refuse("--color-by needs --plot");
+  const std::string& key = arguments.color_by;
+  if (key == "row") {
+    const std::vector<Vertex> rows = samples.rows_in_file();
+    io::ScatterStyle style{.legend_title = key};
+    for (const Vertex row : rows) style.values.push_back(row + 1);
+    return style;
   }
-  return rows;
-}
-
-void keep_rows(io::Dataset& view, std::span<const Vertex> rows, const Job& job) {
-  std::vector<std::string> names;
-  for (const Vertex row : rows) names.push_back(view.row_names[row]);
-  view.row_names = std::move(names);
-  view.data = view.data.select(rows, job);
-  view.labels = view.labels.select(rows);
-  view.dropped_rows.clear();
+  if (const auto column = column_called(samples, key))
+    return {.values = column_values(samples, *column), .legend_title = key};
+  return style_from(colour_column(samples, arguments), key);
 }
 
 // Square, with a zero diagonal and an equal first row and column, as hardly any features are.
@@ -91,54 +83,24 @@ Input input_of(const io::Dataset& samples, const Arguments& arguments) {
   }
   Input input = samples.input();
   input.metric = arguments.metric.value_or(Metric::euclidean);
+  input.steps = arguments.steps;
   return input;
 }
 
-Views read_views(const Source& query, const Source& reference, Workspace& workspace) {
-  Views views{workspace.read(query), workspace.read(reference)};
-  if (views.query.labels.empty() == views.reference.labels.empty()) return views;
-  if (!query.labels.empty() || !reference.labels.empty()) {
-    refuse("only one view has labels; give both --query-labels and --reference-labels");
-  }
-  workspace.note("only one view has labels, so they are not used");
-  views.query.labels = views.reference.labels = {};
-  return views;
+Input prepared_input_of(const io::Dataset& samples, const Arguments& arguments, Job& job) {
+  Input input = input_of(samples, arguments);
+  Preparation::learn(input, job);
+  return input;
 }
 
-void pair_by_name(Views& views, std::optional<bool> said_paired, Workspace& workspace) {
-  if (said_paired == false || views.query.row_names == views.reference.row_names) return;
-  const std::map<std::string, Vertex> partners = rows_by_name(views.reference);
-  std::vector<std::array<Vertex, 2>> pairs;
-  for (const auto& [name, row] : rows_by_name(views.query)) {
-    if (const auto partner = partners.find(name); partner != partners.end()) pairs.push_back({row, partner->second});
-  }
-  const Index left_out = views.query.data.rows() + views.reference.data.rows() - 2 * std::ssize(pairs);
-  const bool may_lose_rows = said_paired || views.query.labels.empty() || have_the_same_labels(views);
-  if (pairs.empty() || (left_out > 0 && !may_lose_rows)) return;
-  std::ranges::sort(pairs);
-  const Job job(workspace.context());
-  for (const int side : {0, 1}) {
-    std::vector<Vertex> rows;
-    for (const auto& pair : pairs) rows.push_back(pair[side]);
-    keep_rows(side == 0 ? views.query : views.reference, rows, job);
-  }
-  workspace.note(
-      text("the rows are paired by name",
-           left_out > 0 ? text("; left out ", io::counted(left_out, "row"), " that only one view has") : ""));
-}
-
-void drop_broken_pairs(Views& views, std::optional<bool> said_paired, Workspace& workspace) {
-  const auto all_rows_of = [](const io::Dataset& view) { return view.data.rows() + std::ssize(view.dropped_rows); };
-  if (said_paired == false || views.query.dropped_rows == views.reference.dropped_rows) return;
-  if (all_rows_of(views.query) != all_rows_of(views.reference)) return;
-  const Job job(workspace.context());
-  Views whole = views;
-  whole.query.drop(views.reference.dropped_rows, job);
-  whole.reference.drop(views.query.dropped_rows, job);
-  if (!said_paired && !have_the_same_labels(whole)) return;
-  views = std::move(whole);
-  workspace.note(text("dropped ", io::counted(std::ssize(views.query.dropped_rows), "pair"),
-                      " with a row that is incomplete in either view"));
+Index row_called(const io::Dataset& samples, const std::string& key) {
+  const auto named = std::ranges::find(samples.row_names, key);
+  if (named != samples.row_names.end()) return named - samples.row_names.begin();
+  const std::vector<Vertex> numbers = samples.rows_in_file();
+  const auto numbered = std::ranges::find(numbers, io::parse_count(key).value_or(0) - 1);
+  if (numbered != numbers.end()) return numbered - numbers.begin();
+  refuse("--root is ", io::shown(key), "; give the name of a row, or the number from 1 to ", numbers.back() + 1,
+         " of one that was not dropped");
 }
 
 void check_rows_line_up(const io::Dataset& first, const io::Dataset& second) {
@@ -168,18 +130,9 @@ void drop_colour_column(io::Dataset& samples, const Arguments& arguments, Worksp
 }
 
 io::ScatterStyle style_for(const io::Dataset& samples, const Arguments& arguments) {
-  if (arguments.color_by.empty()) return {.legend_title = arguments.first.reading.table.label_column};
-  if (arguments.plot.empty()) refuse("--color-by needs --plot");
-  const std::string& key = arguments.color_by;
-  if (key == "row") {
-    const std::vector<Vertex> rows = samples.rows_in_file();
-    io::ScatterStyle style{.legend_title = key};
-    for (const Vertex row : rows) style.values.push_back(row + 1);
-    return style;
-  }
-  if (const auto column = column_called(samples, key))
-    return {.values = column_values(samples, *column), .legend_title = key};
-  return style_from(colour_column(samples, arguments), key);
+  io::ScatterStyle style = colours_for(samples, arguments);
+  style.plane = {arguments.plot_axes[0], arguments.plot_axes[1]};
+  return style;
 }
 
 }  // namespace eigenweave::cli

@@ -11,20 +11,11 @@ namespace eigenweave::cli {
 /// features, unless it is told to.
 Input input_of(const io::Dataset& samples, const Arguments& arguments);
 
-struct Views {
-  io::Dataset query;
-  io::Dataset reference;
-};
+/// The same after the steps of --prepare, for a command that fits nothing.
+Input prepared_input_of(const io::Dataset& samples, const Arguments& arguments, Job& job);
 
-/// Either both views have labels, or neither.
-Views read_views(const Source& query, const Source& reference, Workspace& workspace);
-
-/// Where both views name their rows and share names, keeps the rows that both have, in the query's order. Labelled
-/// views that would not be taken for pairs lose no row.
-void pair_by_name(Views& views, std::optional<bool> said_paired, Workspace& workspace);
-
-/// Where the rows were pairs, one that was dropped from either view leaves the other too.
-void drop_broken_pairs(Views& views, std::optional<bool> said_paired, Workspace& workspace);
+/// The row that --root names, by its name or else by its number in the file.
+Index row_called(const io::Dataset& samples, const std::string& key);
 
 /// Refuses two inputs whose rows should correspond, if their names or their dropped rows show that they do not.
 void check_rows_line_up(const io::Dataset& first, const io::Dataset& second);

@@ -20,6 +20,16 @@ std::string summary_of(const io::Scores& scores) {
   return summary;
 }
 
+// Our own tables have columns such as `cluster` after the axes.
+void keep_axes(io::Dataset& embedding, const Job& job) {
+  std::vector<std::string>& names = embedding.column_names;
+  Index axes = 0;
+  while (axes < std::ssize(names) && names[axes] == text("axis", axes + 1)) ++axes;
+  if (axes == 0 || axes == std::ssize(names)) return;
+  names.resize(axes);
+  embedding.data = embedding.data.transposed().select(all_rows(axes), job).transposed();
+}
+
 // A lesser measure that does not apply to the input must not cost the user the main ones.
 void add_if_possible(io::Scores& scores, const std::string& name, Workspace& workspace,
                      FunctionRef<Estimate()> measure) {
@@ -40,11 +50,12 @@ void score(const Arguments& arguments) {
 
   Workspace workspace(arguments);
   const io::Dataset samples = workspace.read(arguments.first);
-  const Input input = input_of(samples, arguments);
   Job job(workspace.context());
+  const Input input = prepared_input_of(samples, arguments, job);
   io::Scores scores;
   if (!arguments.second.file.empty()) {
     io::Dataset embedding = workspace.read(arguments.second);
+    keep_axes(embedding, job);
     embedding.dropped_rows = samples.dropped_rows;  // It was made of the rows that were kept.
     check_rows_line_up(samples, embedding);
     const Quality quality = measure_quality(input, embedding.input(), options, job);
@@ -55,7 +66,7 @@ void score(const Arguments& arguments) {
               .counts = {{"neighbors", quality.neighbors}, {"scored_rows", quality.scored_rows}}};
     if (input.kind == InputKind::features) {
       add_if_possible(scores, "procrustes_disparity", workspace,
-                      [&] { return Estimate{measure_disparity(samples.input(), embedding.input(), job)}; });
+                      [&] { return Estimate{measure_disparity({.data = input.data}, embedding.input(), job)}; });
     }
     add_if_possible(scores, "intrinsic_dimension", workspace,
                     [&] { return measure_intrinsic_dimension(input, options, job); });

@@ -1,6 +1,7 @@
 #include "cli/workspace.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <list>
 #include <utility>
 
@@ -31,10 +32,13 @@ void check_outputs(const Arguments& given) {
   if (!given.plot.empty() && !io::OutputFile::is_direct(given.plot) && io::extension_of(given.plot) != ".svg") {
     refuse("--plot is ", given.plot.string(), "; pictures are SVG, so end its name in .svg");
   }
-  std::vector<Path> used = {given.first.file, given.first.labels, given.second.file, given.second.labels,
-                            given.saved_model};
+  std::vector<Path> used = {given.first.file,    given.first.labels, given.second.file,
+                            given.second.labels, given.saved_model,  given.pair_weights};
+  used.insert(used.end(), given.more_views.begin(), given.more_views.end());
+  used.insert(used.end(), given.view_labels.begin(), given.view_labels.end());
   if (std::count(used.begin(), used.end(), "-") > 1) refuse("only one input can be standard input");
-  for (const Path& output : {given.output, given.distances, given.model, given.report, given.plot}) {
+  for (const Path& output :
+       {given.output, given.distances, given.weights, given.loadings, given.model, given.report, given.plot}) {
     for (const Path& other : used) {
       if (same_file(output, other))
         refuse(output.string(), " is named twice, and would be overwritten; choose another");
@@ -114,6 +118,10 @@ void Workspace::plan_text(const Path& path, std::function<std::string()> make) {
 }
 
 void Workspace::plan_matrix(const Path& path, io::Dataset matrix) {
+  if (!path.empty() && !matrix.extras.empty() && !io::holds_text(path)) {
+    note(text("the column ", matrix.extras.front().name, " is not written to ", path.string(),
+              "; .csv and .tsv hold it"));
+  }
   plan(path,
        [this, matrix = std::move(matrix)](io::OutputFile& file) { io::write(file, matrix, arguments_->context); });
 }
@@ -148,11 +156,30 @@ std::optional<Index> column_called(const io::Dataset& samples, const std::string
   return column >= 0 && column < samples.data.cols() ? std::optional(column) : std::nullopt;
 }
 
+void add_extra_columns(io::Dataset& table, const Annotations& annotations, std::span<const Vertex> pieces) {
+  const auto add_numbers = [&](const char* name, std::span<const Vertex> numbers) {
+    if (numbers.empty()) return;
+    std::vector<double>& values = table.extras.emplace_back(io::ExtraColumn{name, {}}).values;
+    for (const Vertex number : numbers) values.push_back(number < 0 ? NAN : number + 1.0);
+  };
+  if (!annotations.pseudotime.empty()) table.extras.push_back({"pseudotime", annotations.pseudotime});
+  add_numbers("cluster", annotations.clusters);
+  add_numbers("piece", pieces);
+}
+
+std::vector<std::string> names_or_numbers(const io::Dataset& samples) {
+  if (!samples.row_names.empty()) return samples.row_names;
+  std::vector<std::string> numbers;
+  for (const Vertex row : samples.rows_in_file()) numbers.push_back(std::to_string(row + 1));
+  return numbers;
+}
+
 io::Dataset as_axes(ConstView coordinates, const io::Dataset& samples) {
   io::Dataset axes{.data = Array<double>(coordinates),
                    .row_names = samples.row_names,
                    .labels = samples.labels,
-                   .dropped_rows = samples.dropped_rows};
+                   .dropped_rows = samples.dropped_rows,
+                   .extras = samples.extras};
   for (Index j = 0; j < coordinates.cols; ++j) axes.column_names.push_back(text("axis", j + 1));
   return axes;
 }

@@ -50,8 +50,14 @@ class Workspace {
 /// A column of the samples' numbers, by its heading or its number from 1.
 std::optional<Index> column_called(const io::Dataset& samples, const std::string& key);
 
+/// Each row's name, or else its number in the file, from 1.
+std::vector<std::string> names_or_numbers(const io::Dataset& samples);
+
 /// Coordinates with the samples' row names and labels, under the headings axis1, axis2...
 io::Dataset as_axes(ConstView coordinates, const io::Dataset& samples);
+
+/// The columns pseudotime, cluster and piece, for those lists that are not empty. Numbers start from 1.
+void add_extra_columns(io::Dataset& table, const Annotations& annotations, std::span<const Vertex> pieces = {});
 
 /// The path, or standard output for an empty one.
 inline Path or_standard_output(const Path& path) { return path.empty() ? "-" : path; }

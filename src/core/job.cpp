@@ -24,6 +24,7 @@ Job::Job(Context context)
     refuse("threads is ", threads_, "; give 1 to ", detail::most_threads, ", or 0 for every core");
   }
   context_.threads = threads_;  // For the jobs aside.
+  if (context_.spare_eigenvalues < 0) refuse("spare_eigenvalues is ", context_.spare_eigenvalues, "; give 0 or more");
   if (context_.memory_limit) ledger_ = std::make_shared<detail::Ledger>(static_cast<double>(*context_.memory_limit));
 }
 
@@ -41,6 +42,7 @@ Job::Accounting::~Accounting() {
 
 Job Job::aside() const {
   Job job(context_);
+  job.context_.spare_eigenvalues = 0;
   job.caller_ = caller_;
   job.stage_ = stage_;
   job.ledger_ = ledger_;

@@ -22,7 +22,13 @@ std::string Report::summary() const {
   out.imbue(std::locale::classic());
   out << std::setprecision(6) << method;
   if (pieces > 1) out << ", " << pieces << " pieces";
-  for (const auto& [what, choice] : choices) out << ", " << what << ' ' << choice;
+  const auto is_score = [](const std::string& what) { return what.starts_with("score of "); };
+  for (const auto& [what, choice] : choices) {
+    if (!is_score(what)) out << ", " << what << ' ' << choice;
+  }
+  for (const auto& [what, choice] : choices) {
+    if (is_score(what)) out << "\n  " << std::left << std::setw(56) << what << ' ' << choice;
+  }
   write_list(out, "eigenvalues", eigenvalues);
   out << std::setprecision(3);
   for (const auto& [name, values] : figures) write_list(out, name, values);

@@ -28,6 +28,19 @@ Array<double> with_axes_for_zeros(const Array<double>& points, Index own_axis) {
 
 }  // namespace
 
+Score settled_score(Score asked, const Input& coordinates, Index axes) {
+  const Metric metric = coordinates.metric;
+  if (metric == Metric::euclidean && !coordinates.names_its_metric) {
+    return asked != Score::automatic ? asked : axes > 1 ? Score::cosine : Score::euclidean;
+  }
+  if (metric != Metric::euclidean && metric != Metric::cosine) {
+    refuse("rows are matched by the cosine or the euclidean distance, and these have the ", name_of(metric), " metric");
+  }
+  const Score own = metric == Metric::cosine ? Score::cosine : Score::euclidean;
+  if (asked == Score::automatic || asked == own) return own;
+  refuse("some rows have the ", name_of(metric), " metric, and the score is another; give both the same");
+}
+
 Array<double> read_coordinates(const Input& input, std::string_view what, const Job& job) {
   if (input.kind != InputKind::features || input.metric != Metric::euclidean) {
     refuse(what, " must be plain coordinates, and not ", name_of(input.kind), " under the ", name_of(input.metric),
@@ -40,9 +53,10 @@ Array<double> read_coordinates(const Input& input, std::string_view what, const 
 }
 
 CommonSpace::CommonSpace(const Input& query, const Input& reference, Score score, const Job& job)
-    : query_(read_coordinates(query, "the query rows", job)),
-      reference_(read_coordinates(reference, "the reference rows", job)),
-      by_cosine_(score == Score::automatic ? query_.cols() > 1 : score == Score::cosine) {
+    : query_(read_coordinates(as_plain(query), "the query rows", job)),
+      reference_(read_coordinates(as_plain(reference), "the reference rows", job)),
+      by_cosine_(settled_score(query.names_its_metric ? settled_score(score, query, 0) : score, reference,
+                               query_.cols()) == Score::cosine) {
   if (query_.cols() != reference_.cols()) {
     refuse("the query rows have ", query_.cols(), " columns and the reference rows ", reference_.cols(),
            "; project both into the common space first");
@@ -62,14 +76,10 @@ CommonSpace::CommonSpace(const Input& query, const Input& reference, Score score
       kernels::add_scaled(-1, origin.data(), points->row(i).data(), points->cols());
     largest = std::max(largest, largest_magnitude(*points));
   }
-  unit_ = 1 / normalizing_factor(largest);
+  const double factor = normalizing_factor(largest);
   for (Array<double>* points : {&query_, &reference_}) {
-    for (double& value : points->values()) value /= unit_;
+    for (double& value : points->values()) value *= factor;
   }
-}
-
-double CommonSpace::score_at(double distance) const {
-  return by_cosine_ ? 1 - distance * distance / 2 : -(distance * unit_) * (distance * unit_);
 }
 
 void CommonSpace::for_each_query(const Job& job, FunctionRef<void(Index, std::span<double>, int)> use) const {

@@ -95,8 +95,8 @@ Recognition measure_recognition(const Input& query, const Input& reference, cons
   return result;
 }
 
-std::vector<double> single_shot_hits(const Input& query, const Input& reference, const RecognitionOptions& options,
-                                     Job& job) {
+std::vector<double> probe_scores(const Input& query, const Input& reference, Measure measure,
+                                 const RecognitionOptions& options, Job& job) {
   const detail::CommonSpace space(query, reference, options.score, job);
   const Identities who(query, reference, options.paired);
   std::vector<std::vector<Vertex>> galleries(most_galleries);
@@ -111,6 +111,8 @@ std::vector<double> single_shot_hits(const Input& query, const Input& reference,
   std::vector<double> hits(query.rows(), 0);
   space.for_each_query(job, [&](Index i, std::span<double> distances, int /*worker*/) {
     const std::vector<Vertex>& genuine = who.genuine_rows(i);
+    if (measure == Measure::mean_average_precision)
+      return void(hits[i] = retrieve(distances, genuine).average_precision);
     double trials = 0;
     for (std::size_t turn = 0; turn < galleries.size() && !genuine.empty(); ++turn) {
       const Vertex own = genuine[turn % genuine.size()];
@@ -119,7 +121,8 @@ std::vector<double> single_shot_hits(const Input& query, const Input& reference,
       const auto beats_own = [&](Vertex row) {
         return std::pair(distances[row], row) < std::pair(distances[own], own);
       };
-      hits[i] += std::none_of(galleries[turn].begin(), galleries[turn].end(), beats_own) ? 1 : 0;
+      const auto ahead = static_cast<double>(std::count_if(galleries[turn].begin(), galleries[turn].end(), beats_own));
+      hits[i] += measure == Measure::rank1 && ahead > 0 ? 0 : 1 / (1 + ahead);
     }
     hits[i] /= std::max(1.0, trials);
   });

@@ -21,6 +21,20 @@ void Archive::expect(bool sound, const std::string& name) {
   if (!sound) refuse("the model is damaged: its entry '", name, "' is missing or does not fit the rest");
 }
 
+// Names cannot hold a zero byte.
+void Archive::put_names(const std::string& name, std::span<const std::string> names) {
+  std::string packed;
+  for (const std::string& one : names) packed.append(one).push_back('\0');
+  put(name, packed);
+}
+
+std::vector<std::string> Archive::names(const std::string& name) const {
+  std::vector<std::string> names;
+  std::istringstream packed(text(name));
+  for (std::string one; std::getline(packed, one, '\0');) names.push_back(one);
+  return names;
+}
+
 void Archive::put_sparse(const std::string& name, SparseView sparse) {
   put_number(name + "/cols", static_cast<double>(sparse.cols));
   put_list(name + "/starts", sparse.starts);
@@ -91,6 +105,9 @@ void put_report(Archive& archive, const Report& report) {
   if (report.solver.eigengap) part.put_number("eigengap", *report.solver.eigengap);
   part.put_number("pieces", static_cast<double>(report.pieces));
   part.put_list("piece_of_row", report.piece_of_row);
+  part.put_list("spectrum", report.spectrum);
+  part.put_list("pseudotime", report.annotations.pseudotime);
+  part.put_list("clusters", report.annotations.clusters);
   for (const auto& [what, choice] : report.choices) part.put("choices/" + what, choice);
   for (const auto& [name, values] : report.figures) part.put_list("figures/" + name, values);
   for (std::size_t i = 0; i < report.notes.size(); ++i) part.put(numbered("notes/", i), report.notes[i]);
@@ -107,6 +124,10 @@ Report report_from(const Archive& archive) {
                 .pieces = part.count("pieces", most_vertices)};
   if (part.has("eigengap")) report.solver.eigengap = part.number("eigengap");
   report.piece_of_row = part.vertices("piece_of_row", report.pieces);
+  if (part.has("spectrum")) {
+    report.spectrum = part.list<double>("spectrum");
+    report.annotations = {part.list<double>("pseudotime"), part.list<Vertex>("clusters")};
+  }
   const Archive choices = part.part("choices");
   for (const auto& entry : choices.entries()) report.choices[entry.first] = choices.text(entry.first);
   const Archive figures = part.part("figures");

@@ -37,7 +37,8 @@ std::string_view name_of(InputKind kind) {
 }
 
 std::string_view name_of(Metric metric) {
-  return std::array{"euclidean", "cosine", "manhattan", "custom"}.at(static_cast<std::size_t>(metric));
+  return std::array{"euclidean", "cosine", "manhattan", "custom", "bray-curtis", "jaccard", "correlation"}.at(
+      static_cast<std::size_t>(metric));
 }
 
 std::string Input::describe_column(Index column) const {

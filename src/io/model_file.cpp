@@ -3,6 +3,7 @@
 #include <libdeflate.h>
 
 #include <cstdint>
+#include <fstream>
 
 #include "io/formats.hpp"
 
@@ -138,6 +139,13 @@ Archive parse_archive(Bytes bytes) {
     archive.put(name, take_value(body));
   }
   return archive;
+}
+
+bool is_archive(const std::filesystem::path& path) {
+  std::error_code error;
+  std::string start(model_magic.size(), '\0');
+  return is_regular_file(path, error) && std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start)) &&
+         start == model_magic;
 }
 
 Archive read_archive(const std::filesystem::path& path) {

@@ -28,7 +28,10 @@ std::string to_json(const Report& report) {
                  {"eigengap", solver.eigengap ? Json(*solver.eigengap) : Json()}}},
                {"seconds", Json::object()}};
   for (const StageTime& time : report.stages) json["seconds"][time.stage] = time.seconds;
+  if (!report.spectrum.empty()) json["spectrum"] = report.spectrum;
   if (!report.piece_of_row.empty()) json["piece_of_row"] = report.piece_of_row;
+  if (!report.annotations.pseudotime.empty()) json["pseudotime"] = report.annotations.pseudotime;
+  if (!report.annotations.clusters.empty()) json["cluster_of_row"] = report.annotations.clusters;
   return json_text(json);
 }
 

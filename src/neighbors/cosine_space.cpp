@@ -2,7 +2,9 @@
 
 #include <atomic>
 
+#include <eigenweave/algebra/elementwise.hpp>
 #include <eigenweave/algebra/magnitude.hpp>
+#include <eigenweave/input/row_steps.hpp>
 
 #include "kernels/distances.hpp"
 
@@ -55,6 +57,22 @@ Data unit_rows(const Data& features, const Data& like, const Job& job) {
   Sparse rows = *features.sparse();
   for (Index i = 0; i < rows.rows(); ++i) normalize_row(rows.values_of(i), i);
   return rows;
+}
+
+void refuse_constant_row(Index row) {
+  refuse("row ", row + 1, " (counting from 1) is empty or constant, so it has no correlation; remove it");
+}
+
+Data centered_rows(const Data& features, const Job& job) {
+  std::vector<char> varies(features.rows());
+  Data centered = with_changed_rows(features, true, job, [&](Index row, std::span<double> values) {
+    varies[row] = std::ranges::adjacent_find(values, std::not_equal_to()) != values.end() ? 1 : 0;
+    center_columns(as_column(values));
+  });
+  if (const auto constant = std::ranges::find(varies, 0); constant != varies.end()) {
+    refuse_constant_row(constant - varies.begin());
+  }
+  return centered;
 }
 
 void CosineSpace::measure_block(const Space& queries, Index first_query, Index first_row, View<double> out,

@@ -79,6 +79,7 @@ class GraphSpace final : public Space {
       : edges_(std::move(edges)), kind_(kind), ids_(std::move(ids)), twins_(std::move(twins)) {}
 
   Index rows() const override { return std::ssize(ids_); }
+  Index width() const override { return edges().cols; }
   InputKind kind() const override { return kind_; }
   bool has_all_distances() const override { return false; }
 

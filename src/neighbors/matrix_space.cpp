@@ -94,6 +94,7 @@ class MatrixSpace final : public Space {
       : matrix_(std::move(matrix)), ids_(std::move(ids)), zeros_(std::move(zeros)) {}
 
   Index rows() const override { return std::ssize(ids_); }
+  Index width() const override { return zeros_.view.rows; }
   InputKind kind() const override { return InputKind::distances; }
 
   SpacePtr admit(const Input& queries, const Job& job) const override {

@@ -1,8 +1,10 @@
+#include <algorithm>
 #include <array>
 #include <cmath>
 
 #include <eigenweave/core/error.hpp>
 
+#include <eigenweave/core/rows.hpp>
 #include <eigenweave/neighbors/space.hpp>
 
 namespace eigenweave::detail {
@@ -31,11 +33,21 @@ Objects rows_as_objects(const Data& features, const Job& job) {
   return objects;
 }
 
+std::array<double, 16> witnesses(const Space& space) {
+  std::array<double, 16> distances{};
+  for (Index i = 0; i < std::ssize(distances); ++i) {
+    distances.at(i) = space.distance(space, i * space.rows() / std::ssize(distances), space.rows() - 1);
+  }
+  return distances;
+}
+
 class ObjectSpace final : public Space {
  public:
-  ObjectSpace(Objects objects, std::optional<Index> width) : objects_(std::move(objects)), width_(width) {}
+  ObjectSpace(Objects objects, std::optional<Index> width)
+      : objects_(std::move(objects)), width_(width), given_(rows()), ids_(all_rows(given_)) {}
 
   Index rows() const override { return std::ssize(objects_.items); }
+  Index width() const override { return width_.value_or(0); }
   InputKind kind() const override { return width_ ? InputKind::features : InputKind::objects; }
 
   SpacePtr admit(const Input& queries, const Job& job) const override {
@@ -49,9 +61,12 @@ class ObjectSpace final : public Space {
   }
 
   SpacePtr select(std::span<const Vertex> chosen, const Job& /*job*/) const override {
-    Objects selected{.distance = objects_.distance, .type = objects_.type, .owner = objects_.owner};
-    for (const Vertex row : chosen) selected.items.push_back(objects_.items[row]);
-    return std::make_shared<ObjectSpace>(std::move(selected), width_);
+    Objects some{.distance = objects_.distance, .type = objects_.type, .owner = objects_.owner};
+    for (const Vertex row : chosen) some.items.push_back(objects_.items[row]);
+    const auto selected = std::make_shared<ObjectSpace>(std::move(some), width_);
+    selected->given_ = given_;
+    for (std::size_t i = 0; i < chosen.size(); ++i) selected->ids_[i] = ids_[chosen[i]];
+    return selected;
   }
 
   // Copies are equally far from any pivot, so few pairs need measuring.
@@ -68,8 +83,13 @@ class ObjectSpace final : public Space {
 
   SpacePtr kept(bool /*with_pairs*/, const Job& /*job*/) const override { return std::make_shared<ObjectSpace>(*this); }
 
-  void save(Archive& /*archive*/) const override {
-    refuse("a model fitted with your own distance function cannot be saved; fit on a matrix of the distances instead");
+  // A few distances let the loader tell whether it was given the same function and objects.
+  void save(Archive& archive) const override {
+    archive.put("space", width_ ? "own metric" : "objects");
+    if (width_) archive.put_data("features", static_cast<const Row*>(objects_.items.front())->features);
+    archive.put_number("given", static_cast<double>(given_));
+    archive.put_list("ids", ids_);
+    archive.put_list("witnesses", witnesses(*this));
   }
 
   double distance(const Space& queries, Index query, Index row) const override {
@@ -100,6 +120,8 @@ class ObjectSpace final : public Space {
  private:
   Objects objects_;
   std::optional<Index> width_;  // Of features.
+  Index given_;                 // How many objects the user gave.
+  std::vector<Vertex> ids_;     // Which of those these are.
 };
 
 }  // namespace
@@ -119,6 +141,21 @@ SpacePtr make_object_space(const Input& input, const Job& job) {
   const auto space =
       std::make_shared<ObjectSpace>(std::move(objects), of_features ? std::optional(input.data.cols()) : std::nullopt);
   space->check_some_pairs();
+  return space;
+}
+
+SpacePtr restore_object_space(const Archive& archive, const Input& given) {
+  const Job job;
+  if (const Index rows = archive.count("given", std::numeric_limits<Vertex>::max()); given.rows() != rows) {
+    refuse("the model was fitted on ", rows, " objects, and ", given.rows(), " were given again");
+  }
+  const std::vector<Vertex> ids = archive.vertices("ids", given.rows());
+  Archive::expect(!ids.empty(), "ids");
+  SpacePtr space = make_object_space(given, job)->select(ids, job);
+  const auto agree = [](double a, double b) { return std::abs(a - b) <= 1e-6 * std::max(a, b) + 1e-12; };
+  if (!std::ranges::equal(witnesses(*space), archive.list<double>("witnesses"), agree)) {
+    refuse("the distances among the training samples are not those of the fit; give the same function and objects");
+  }
   return space;
 }
 

@@ -86,16 +86,18 @@ Neighbors Space::search(const Space& queries, const Request& request, Job& job) 
   return lists.finish();
 }
 
-// The law of cosines.
+// The law of cosines. A correlation distance is half a squared chord.
 void Space::offset_gram(const Space& queries, Index query, std::span<const Vertex> near, View<double> out) const {
+  const auto straight = [&](double length) { return metric() == Metric::correlation ? std::sqrt(length) : length; };
   std::vector<double> radii(near.size());
-  std::ranges::transform(near, radii.begin(), [&](Vertex row) { return distance(queries, query, row); });
+  std::ranges::transform(near, radii.begin(), [&](Vertex row) { return straight(distance(queries, query, row)); });
   const double unit = std::max(std::ranges::max(radii), std::numeric_limits<double>::min());
   const auto square = [&](double length) { return (length / unit) * (length / unit); };
   for (Index i = 0; i < out.rows; ++i) {
     out(i, i) = square(radii[i]);
     for (Index j = 0; j < i; ++j) {
-      out(i, j) = out(j, i) = (square(radii[i]) + square(radii[j]) - square(distance(*this, near[i], near[j]))) / 2;
+      out(i, j) = out(j, i) =
+          (square(radii[i]) + square(radii[j]) - square(straight(distance(*this, near[i], near[j])))) / 2;
     }
   }
 }

@@ -46,7 +46,7 @@ TEST_CASE_METHOD(TwoViewProgram, "inputs that do not line up, and options of oth
   CHECK_THAT(refusal("score helix.csv sorted.csv"), mentions("different orders"));
   CHECK_THAT(refusal("cross-view cca helix.csv turned.csv --model b.model --beta 1"),
              mentions("--beta does not apply"));
-  CHECK_THAT(refusal("cross-view cca helix.csv turned.csv"), mentions("--model"));
+  CHECK_THAT(refusal("cross-view cca helix.csv"), mentions("REFERENCE"));
 }
 
 TEST_CASE_METHOD(Program, "views may order their rows differently, but not columns that are pooled") {

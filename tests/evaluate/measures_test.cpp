@@ -90,7 +90,7 @@ TEST_CASE("zero vectors, single axes and strangers are scored sensibly") {
   const ew::Matrix query{{0, 0}, {-1, 0}};
   const ew::Matrix reference{{2, 0}, {0, 0}};
   const ew::Matches matches = ew::match(query, reference);
-  CHECK(largest_difference(matches.scores, ew::view_of(ew::Matrix{{0, 0}, {0, -1}})) < 1e-15);
+  CHECK(largest_difference(ew::view_of(matches.scores), ew::view_of(ew::Matrix{{0, 0}, {0, -1}})) < 1e-15);
   CHECK(matches.rows(1, 0) == 1);
   CHECK(ew::match(Eigen::Vector2d(1, 5), Eigen::Vector2d(2, 4)).rows(1, 0) == 1);
 

@@ -9,6 +9,11 @@ endforeach()
 add_test(NAME package/layers
          COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)
 
+add_test(NAME package/mistakes
+         COMMAND ${CMAKE_COMMAND} -DCOMPILER=${CMAKE_CXX_COMPILER} -DMISTAKES=${CMAKE_CURRENT_SOURCE_DIR}/mistakes.cpp.in
+                 "-DINCLUDES=${PROJECT_SOURCE_DIR}/include;$<TARGET_PROPERTY:Eigen3::Eigen,INTERFACE_INCLUDE_DIRECTORIES>"
+                 -P ${CMAKE_CURRENT_SOURCE_DIR}/mistakes.cmake)
+
 function(eigenweave_test_outside route)
   add_test(NAME package/${route}
            COMMAND ${CMAKE_COMMAND} -DROUTE=${route} -DWORK=${CMAKE_CURRENT_BINARY_DIR}/${route}

@@ -3,7 +3,7 @@
 # system may include the operating system's headers, or ask which one it is.
 cmake_minimum_required(VERSION 3.21)
 
-set(layers core system kernels algebra input solve neighbors graph evaluate stages linear scaling manifold views model
+set(layers core system kernels algebra input solve neighbors graph evaluate stages linear scaling stress manifold views model
            methods eigenweave.hpp io catalog cli)
 # The kernels are written on the plain matrices that the algebra declares, and the job runs on the system.
 set(also_for_kernels algebra)

@@ -22,6 +22,7 @@ struct Context {
   std::function<void(const Progress&)> progress = {};
   std::stop_token stop = {};                     ///< Once triggered, the call throws Cancelled.
   std::optional<std::size_t> memory_limit = {};  ///< In bytes. By default the machine's or the container's.
+  int spare_eigenvalues = 0;  ///< How many past the last axis a fit finds too, for the report's `spectrum`.
 };
 
 }  // namespace eigenweave

@@ -35,6 +35,8 @@ class Job {
 
   int threads() const { return threads_; }
   std::uint64_t seed() const { return context_.seed; }
+  /// How many eigenvalues to find for that many axes.
+  Index with_spares(Index axes) const { return axes + context_.spare_eigenvalues; }
 
   /// Runs `body` on ranges of `grain` items, which do not depend on the thread count. An exception or a stop ends the
   /// loop and reaches the caller. A loop inside a loop runs on its thread alone.

@@ -16,6 +16,15 @@ enum class Score {
 
 namespace detail {
 
+/// The score that both the option and the coordinates' own metric allow, which is no longer automatic.
+Score settled_score(Score asked, const Input& coordinates, Index axes);
+
+/// Coordinates without the metric that `settled_score` has seen to.
+inline Input as_plain(Input coordinates) {
+  coordinates.metric = Metric::euclidean;
+  return coordinates;
+}
+
 /// Finite coordinates as doubles. `what` names them in a refusal.
 Array<double> read_coordinates(const Input& input, std::string_view what, const Job& job);
 
@@ -26,7 +35,6 @@ class CommonSpace {
 
   ConstView query() const { return query_; }
   ConstView reference() const { return reference_; }
-  double score_at(double distance) const;
 
   /// Calls `use(query row, its squared distances to all reference rows, worker)` in parallel. It may change them.
   /// Each call of this function gives the same bits.
@@ -36,7 +44,6 @@ class CommonSpace {
   Array<double> query_;
   Array<double> reference_;
   bool by_cosine_;
-  double unit_ = 1;
 };
 
 }  // namespace detail

@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include <eigenweave/evaluate/common_space.hpp>
-#include <eigenweave/neighbors/finder.hpp>
+#include <eigenweave/evaluate/gallery_rows.hpp>
 
 namespace eigenweave {
 
@@ -13,26 +12,13 @@ struct MatchOptions {
   Score score = Score::automatic;
 };
 
-/// One row for each query, best match first. Equal scores go to the lower reference row.
-struct Matches {
-  Array<Vertex> rows;
-  Array<double> scores;
-};
-
 /// Both inputs are coordinates in one space. The matrix of all scores is never stored.
-inline Matches best_matches(const Input& query, const Input& reference, const MatchOptions& options, Job& job) {
-  if (options.count < 1) refuse("the count of matches is ", options.count, "; give at least 1");
-  const detail::CommonSpace space(query, reference, options.score, job);
-  const Index count = std::min(options.count, reference.rows());
-  job.require_memory(24.0 * static_cast<double>(query.rows() * count), "the list of matches", "ask for fewer matches");
-  const Samples probes(space.query(), job);
-  const Samples gallery(space.reference(), job);
-  const Neighbors nearest = Finder(probes, gallery, job).nearest(count, Search::exact);
-  Matches matches{Array<Vertex>(View<const Vertex>{nearest.columns.data(), query.rows(), count}),
-                  {query.rows(), count}};
-  std::transform(nearest.values.begin(), nearest.values.end(), matches.scores.values().begin(),
-                 [&](double distance) { return space.score_at(distance); });
-  return matches;
+inline PlainMatches best_matches(const Input& query, Input reference, const MatchOptions& options, Job& job) {
+  const Job::Accounting accounting(job);
+  reference.is_vector = false;
+  GalleryRows gallery(query.names_its_metric ? detail::settled_score(options.score, query, 0) : options.score);
+  gallery.add(reference, job);
+  return gallery.search(query, options.count, job);
 }
 
 /// Whether row i shows the same thing in both views: as said, or else if the row counts agree and the labels too.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <eigenweave/evaluate/disparity.hpp>
+#include <eigenweave/evaluate/gallery.hpp>
 #include <eigenweave/evaluate/intrinsic_dimension.hpp>
 #include <eigenweave/evaluate/quality.hpp>
 #include <eigenweave/evaluate/recognition.hpp>
@@ -13,7 +14,7 @@ namespace eigenweave {
 Matches match(const SampleSet auto& query, const SampleSet auto& reference, const MatchOptions& options = {},
               const Context& context = {}) {
   Job job(context);
-  return best_matches(as_input(query), as_input(reference), options, job);
+  return Matches::from(best_matches(as_input(query), as_input(reference), options, job));
 }
 
 /// Wrap both sets of coordinates in `labelled`.
@@ -23,11 +24,12 @@ Recognition recognition(const SampleSet auto& query, const SampleSet auto& refer
   return measure_recognition(as_input(query), as_input(reference), options, job);
 }
 
-/// The mean of `single_shot_hits`. Wrap both sets of coordinates in `labelled`.
+/// The share of queries whose best match is genuine, in galleries of one row a class. Wrap both sets of coordinates in
+/// `labelled`.
 double single_shot_rank1(const SampleSet auto& query, const SampleSet auto& reference,
                          const RecognitionOptions& options = {}, const Context& context = {}) {
   Job job(context);
-  return as_eigen(single_shot_hits(as_input(query), as_input(reference), options, job)).mean();
+  return as_eigen(probe_scores(as_input(query), as_input(reference), Measure::rank1, options, job)).mean();
 }
 
 Quality quality(const SampleSet auto& samples, const SampleSet auto& embedding, const QualityOptions& options = {},

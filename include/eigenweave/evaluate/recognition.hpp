@@ -40,10 +40,17 @@ struct Recognition {
 Recognition measure_recognition(const Input& query, const Input& reference, const RecognitionOptions& options,
                                 Job& job);
 
-/// The identification protocol with one reference row for each class in the gallery. The galleries take each class's
-/// first row, then its second, and so on. For each query this gives the share of galleries in which its best match is
-/// genuine, leaving out a gallery that holds its own partner unless there is no other. Their mean is the rank-1 rate.
-std::vector<double> single_shot_hits(const Input& query, const Input& reference, const RecognitionOptions& options,
-                                     Job& job);
+/// How well one query finds its class. The first two are for galleries of one reference row a class, which take each
+/// class's first row, then its second, and so on; one that holds the query's own partner is left out if there is
+/// another.
+enum class Measure {
+  reciprocal_rank,         ///< 1 over the rank of the genuine row. It has the least noise.
+  rank1,                   ///< 1 if the genuine row is the best, and otherwise 0.
+  mean_average_precision,  ///< Of retrieving its class from all the reference rows.
+};
+
+/// That measure for each query.
+std::vector<double> probe_scores(const Input& query, const Input& reference, Measure measure,
+                                 const RecognitionOptions& options, Job& job);
 
 }  // namespace eigenweave

@@ -1,95 +1,105 @@
 #pragma once
 
-#include <concepts>
-#include <iterator>
-#include <type_traits>
+#include <memory>
+#include <string>
+#include <vector>
 
-#include <Eigen/SparseCore>
+#include <eigenweave/input/as_input.hpp>
 
-#include <eigenweave/algebra/eigen.hpp>
-#include <eigenweave/core/error.hpp>
-#include <eigenweave/input/input.hpp>
-
-// The ways to hand samples to `fit`. A float or double matrix is borrowed, so it must outlive the call.
+// Wrappers that say what samples mean. Each borrows a variable, which must then outlive it, and owns a temporary.
 
 namespace eigenweave {
+namespace detail {
 
-/// An input that remembers the scalar of its embedding.
-template <class Scalar>
-struct InputOf : Input {
-  using Result = std::conditional_t<std::is_same_v<Scalar, float>, float, double>;
-};
+/// Whether a temporary of this type only points to memory that lives on. Of an Eigen block that cannot be told.
+template <class T>
+constexpr bool only_points = std::is_base_of_v<Input, T> || std::is_same_v<T, Data>;
+template <class T, std::size_t Size>
+constexpr bool only_points<std::span<T, Size>> = true;
+template <class Plain, int Alignment, class Strides>
+constexpr bool only_points<Eigen::Map<Plain, Alignment, Strides>> = true;
 
-template <class Derived>
-InputOf<typename Derived::Scalar> as_input(const Eigen::DenseBase<Derived>& matrix) {
-  using Scalar = typename Derived::Scalar;
-  static_assert(std::is_arithmetic_v<Scalar>, "samples must be real numbers");
-  if constexpr (std::is_same_v<Scalar, Storage<Scalar>> && (Derived::Flags & Eigen::DirectAccessBit) != 0) {
-    return {{.data = Dense<Scalar>{view_of(matrix)}}};
-  } else {
-    Array<Storage<Scalar>> converted(matrix.rows(), matrix.cols());
-    as_eigen(converted.view()) = matrix.derived().matrix().template cast<Storage<Scalar>>();
-    return {{.data = std::move(converted)}};
+/// The input that was made from a `T&&`, safe to keep.
+template <class T, class Scalar>
+InputOf<Scalar> outliving(InputOf<Scalar> input) {
+  if constexpr (!std::is_lvalue_reference_v<T> && !only_points<std::remove_cv_t<T>>) {
+    input.data = input.data.owned(Job({.threads = 1}));
   }
-}
-
-template <class Derived>
-InputOf<typename Derived::Scalar> as_input(const Eigen::SparseMatrixBase<Derived>& matrix) {
-  const Eigen::SparseMatrix<double, Eigen::RowMajor, Index> by_row = matrix.derived().template cast<double>();
-  Sparse sparse{.cols = by_row.cols()};
-  for (Index row = 0; row < by_row.rows(); ++row) {
-    for (typename decltype(by_row)::InnerIterator entry(by_row, row); entry; ++entry) {
-      sparse.append(static_cast<Vertex>(entry.col()), entry.value());
-    }
-    sparse.end_row();
-  }
-  if (std::is_same_v<typename Derived::Scalar, float>) return {{.data = Data::from_floats(std::move(sparse))}};
-  return {{.data = std::move(sparse)}};
-}
-
-template <class Scalar>
-InputOf<Scalar> as_input(const InputOf<Scalar>& input) {
   return input;
 }
-inline InputOf<double> as_input(const Input& input) { return {input}; }
-inline InputOf<double> as_input(const Data& data) { return {{.data = data}}; }
 
-/// A dense or sparse Eigen matrix with one sample a row, or the result of a function below.
 template <class T>
-concept SampleSet = requires(const T& samples) {
-  as_input(samples);
-};
+auto held(T&& samples) {
+  return outliving<T>(as_input(samples));
+}
 
-/// Float for float samples and double otherwise.
-template <SampleSet T>
-using ResultScalar = typename decltype(as_input(std::declval<const T&>()))::Result;
+}  // namespace detail
+
+/// `rows` samples of `columns` numbers each, one after another in memory, which is borrowed.
+template <class T>
+requires std::is_arithmetic_v<T> InputOf<T> shaped(const T* values, Index rows, Index columns) {
+  if (rows < 0 || columns < 0) refuse("the shape is ", rows, " x ", columns, "; it cannot be negative");
+  return detail::input_from<T>({values, rows, columns});
+}
+
+/// The same for a span or a vector, whose size is checked.
+template <detail::NumberRange Values>
+auto shaped(Values&& values, Index rows, Index columns) {
+  if (std::ssize(values) != rows * columns) {
+    refuse("there are ", std::size(values), " values for a shape of ", rows, " x ", columns);
+  }
+  return detail::outliving<Values>(shaped(std::data(values), rows, columns));
+}
 
 /// A square matrix of distances, not squared. A sparse one is a graph: its stored entries are the edges.
-auto distances(const SampleSet auto& matrix) {
-  auto input = as_input(matrix);
+template <SampleSet T>
+auto distances(T&& matrix) {
+  auto input = detail::held(std::forward<T>(matrix));
   input.kind = InputKind::distances;
   return input;
 }
 
 /// A square matrix of edge weights, dense or sparse. Zero means no edge.
-auto affinities(const SampleSet auto& matrix) {
-  auto input = as_input(matrix);
+template <SampleSet T>
+auto affinities(T&& matrix) {
+  auto input = detail::held(std::forward<T>(matrix));
   input.kind = InputKind::affinities;
   return input;
 }
 
 /// Samples with a class for each row, from any range of integers or strings.
 template <SampleSet T, class Values>
-auto labelled(const T& samples, const Values& labels) {
-  auto input = as_input(samples);
+auto labelled(T&& samples, const Values& labels) {
+  auto input = detail::held(std::forward<T>(samples));
   input.labels = Labels::from(labels);
   return input;
 }
 
+/// Features with a name for each column, which messages use and the model keeps.
+template <SampleSet T>
+auto named(T&& features, std::vector<std::string> column_names) {
+  auto input = detail::held(std::forward<T>(features));
+  if (std::ssize(column_names) != input.data.cols()) {
+    refuse("there are ", column_names.size(), " names for ", input.data.cols(), " columns");
+  }
+  input.column_names = std::move(column_names);
+  return input;
+}
+
+/// Features that go through some `steps` first, as the model's new samples then do too.
+template <SampleSet T>
+auto prepared(T&& features, std::vector<PreparationStep> steps) {
+  auto input = detail::held(std::forward<T>(features));
+  input.steps = std::move(steps);
+  return input;
+}
+
 /// Features under a built-in metric.
-auto measured(const SampleSet auto& features, Metric metric) {
-  auto input = as_input(features);
+template <SampleSet T>
+auto measured(T&& features, Metric metric) {
+  auto input = detail::held(std::forward<T>(features));
   input.metric = metric;
+  input.names_its_metric = true;
   return input;
 }
 
@@ -100,9 +110,18 @@ concept MetricOn = std::copy_constructible<Distance> && std::is_invocable_r_v<do
 
 /// Features under the user's metric, which takes two rows as spans.
 template <SampleSet T, MetricOn<std::span<const double>> Distance>
-auto measured(const T& features, Distance distance) {
-  auto input = measured(features, Metric::custom);
+auto measured(T&& features, Distance distance) {
+  auto input = measured(std::forward<T>(features), Metric::custom);
   input.row_distance = std::move(distance);
+  return input;
+}
+
+/// A view that a cross-view method sees through the user's kernel, which takes two rows as spans. It must be symmetric,
+/// positive semi-definite, and safe to call from several threads.
+template <SampleSet T, std::invocable<std::span<const double>, std::span<const double>> Kernel>
+auto under_kernel(T&& features, Kernel kernel) {
+  auto input = detail::held(std::forward<T>(features));
+  input.kernel = std::move(kernel);
   return input;
 }
 

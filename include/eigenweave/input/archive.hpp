@@ -26,6 +26,7 @@ class Archive {
   void put_list(const std::string& name, const Values& values) {
     put(name, share(Array<std::remove_cv_t<typename Values::value_type>>(as_column(values))));
   }
+  void put_names(const std::string& name, std::span<const std::string> names);
   void put_sparse(const std::string& name, SparseView sparse);
   void put_data(const std::string& name, const Data& data);
   /// Stores a part's entries under "name/".
@@ -50,6 +51,7 @@ class Archive {
   }
   /// A list of numbers from 0 to below `bound`.
   std::vector<Vertex> vertices(const std::string& name, Index bound, Index size = any_size) const;
+  std::vector<std::string> names(const std::string& name) const;
   Sparse sparse(const std::string& name) const;
   Data data(const std::string& name) const;
   Archive part(const std::string& name) const;

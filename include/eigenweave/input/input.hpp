@@ -10,18 +10,27 @@
 
 #include <eigenweave/input/data.hpp>
 #include <eigenweave/input/labels.hpp>
+#include <eigenweave/input/steps.hpp>
 
 namespace eigenweave {
 
 enum class InputKind { features, distances, affinities, objects };
 
-/// Cosine distance is 1 - cos(angle).
-enum class Metric { euclidean, cosine, manhattan, custom };
+/// A distance between rows of features. Model files fix the order.
+enum class Metric {
+  euclidean,    ///< The root of the summed squared differences.
+  cosine,       ///< 1 - cos(angle).
+  manhattan,    ///< The summed absolute differences.
+  custom,       ///< The user's own function.
+  bray_curtis,  ///< The Manhattan distance over the two rows' totals, for amounts.
+  jaccard,      ///< Of the columns in which either row is not zero, the share in which only one is.
+  correlation,  ///< 1 - Pearson's correlation of the two rows.
+};
 
 std::string_view name_of(InputKind kind);
 std::string_view name_of(Metric metric);
 
-/// A user's distance between two rows of features.
+/// A user's distance, or kernel, between two rows of features.
 using RowDistance = std::function<double(std::span<const double>, std::span<const double>)>;
 
 /// Objects of any one type, and the distance between two of them.
@@ -40,12 +49,22 @@ struct Input {
   RowDistance row_distance = {};  ///< For Metric::custom.
   Objects objects = {};           ///< For InputKind::objects, in place of `data`.
   Labels labels = {};
-  std::vector<std::string> column_names = {};  ///< For messages; may be empty.
+  std::vector<std::string> column_names = {};  ///< For messages and weights; may be empty.
+  std::vector<PreparationStep> steps = {};     ///< Done to the features before the fit.
+  RowDistance kernel = {};                     ///< A view's own kernel, for the cross-view methods.
+  bool names_its_metric = false;  ///< Whether a Euclidean metric was asked for, and is not just the default.
+  bool is_vector = false;         ///< One column that came as a vector, which a wider model takes for one sample.
 
   Index rows() const { return kind == InputKind::objects ? std::ssize(objects.items) : data.rows(); }
   /// "column 3", or "column 'height'".
   std::string describe_column(Index column) const;
 };
+
+/// A vector as one row, if that is how it has `width` columns.
+inline Input as_rows_of(Index width, Input input) {
+  if (input.is_vector && width != 1) input.data = input.data.transposed();
+  return input;
+}
 
 /// Refuses an input with no rows or columns, too many of them, or another number of labels than rows.
 void check_shape(const Input& input);

@@ -43,6 +43,12 @@ struct Recipe {
 /// The label of a row whose own is missing from a table of metadata or an array.
 inline constexpr std::string_view no_label = "NA";
 
+/// A column that a table gets after its matrix. A value that is not finite is written as NA.
+struct ExtraColumn {
+  std::string name;            ///< Its heading.
+  std::vector<double> values;  ///< One for each row.
+};
+
 /// What a file or a folder holds. Everything but `data` may be empty. Names are the file's own bytes.
 struct Dataset {
   Data data = {};
@@ -56,6 +62,7 @@ struct Dataset {
   InputKind kind = InputKind::features;
   std::optional<InputKind> resembles = {};  ///< For a table that looks like distances or a graph, not features.
   Recipe recipe = {};
+  std::vector<ExtraColumn> extras = {};  ///< Only written, and only to CSV and TSV.
 
   /// The samples as `fit` and `transform` take them.
   Input input() const { return {.data = data, .kind = kind, .labels = labels, .column_names = column_names}; }

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include <eigenweave/evaluate/gallery.hpp>
 #include <eigenweave/io/model_file.hpp>
 #include <eigenweave/model/cross_view_fit.hpp>
 #include <eigenweave/model/model.hpp>
@@ -9,7 +10,7 @@
 
 namespace eigenweave::io {
 
-/// Replaces the file atomically. Refuses a model that holds a user's metric, which cannot be saved.
+/// Replaces the file atomically.
 template <class Scalar>
 void save_model(const std::filesystem::path& path, const Model<Scalar>& model) {
   write_archive(path, to_archive(model.fitted()));
@@ -27,10 +28,20 @@ Model<Scalar> load_model(const std::filesystem::path& path, const OwnRules& own 
   return Model<Scalar>(restore(read_archive(path), own));
 }
 
-/// Throws InvalidInput if the file is damaged or holds a single-view model.
+/// Throws InvalidInput if the file is damaged or holds a single-view model. A view's own kernel is needed again.
 template <class Scalar = double>
-CrossViewModel<Scalar> load_cross_view_model(const std::filesystem::path& path) {
-  return CrossViewModel<Scalar>(restore_cross_view(read_archive(path)));
+CrossViewModel<Scalar> load_cross_view_model(const std::filesystem::path& path, const OwnRules& own = {}) {
+  return CrossViewModel<Scalar>(restore_cross_view(read_archive(path), own));
+}
+
+/// Replaces the file atomically.
+inline void save_gallery(const std::filesystem::path& path, const Gallery& gallery) {
+  write_archive(path, gallery.rows().save());
+}
+
+/// Throws InvalidInput if the file is damaged or holds no gallery.
+inline Gallery load_gallery(const std::filesystem::path& path) {
+  return Gallery(GalleryRows::restore(read_archive(path)));
 }
 
 }  // namespace eigenweave::io

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -18,19 +19,36 @@ struct Panel {
   std::string svg = {};
 };
 
+/// The two axes that a picture shows.
+struct Plane {
+  Index across = 0;                          ///< From 0.
+  Index up = 1;                              ///< Likewise. An embedding of one axis has the row number there.
+  std::vector<double> variance_shares = {};  ///< Of each axis, for its title.
+  std::array<std::string, 2> titles = {};    ///< In place of "axis 1" and "axis 2".
+};
+
+/// The loadings of one view's columns.
+struct Loadings {
+  Array<double> values = {};            ///< A row for each column, and a column for each axis.
+  std::vector<std::string> names = {};  ///< Of the columns; by default their numbers.
+};
+
 struct ScatterStyle {
   std::string title = {};
   Labels labels = {};
   std::vector<double> values = {};  ///< Colours the points in place of `labels`.
   std::string legend_title = {};
   std::vector<std::string> row_names = {};  ///< Written beside few points, and shown on hovering over more.
+  Plane plane = {};                         ///< Which axes.
+  Loadings arrows = {};                     ///< The longest are drawn from the origin, which makes a biplot.
 };
 
-/// The first two axes on one scale, or a lone axis against the row number. Many points become one embedded raster.
+/// Two axes on one scale, or a lone axis against the row number. Many points become one embedded raster.
 Panel scatter_panel(ConstView embedding, const ScatterStyle& style = {});
 
 /// As many of the images as fit without overlap, each at its place. `images` needs its `image` shape.
-Panel thumbnail_panel(ConstView embedding, const Dataset& images, const std::string& title = {});
+Panel thumbnail_panel(ConstView embedding, const Dataset& images, const std::string& title = {},
+                      const Plane& plane = {});
 
 /// The images in order along the first column, evenly thinned if they are many.
 Panel strip_panel(ConstView embedding, const Dataset& images, const std::string& title = {});
@@ -51,7 +69,11 @@ struct CurveStyle {
 /// For spectra, match curves and ROC curves. Points that cannot be drawn, such as zero on a logarithmic axis, are not.
 Panel curve_panel(const std::vector<Curve>& curves, const CurveStyle& style = {});
 
-/// The eigenvalues, and the residual variance where the method gives it.
+/// Each view's columns by their correlations with two axes, in the unit circle.
+Panel correlation_circle_panel(const std::vector<Loadings>& views, const Plane& plane = {});
+/// Given distances against embedded ones, with the line that the method fitted.
+Panel shepard_panel(const Report& report);
+/// The eigenvalues with any spare ones, and the residual variance or the Shepard diagram where the method gives it.
 std::vector<Panel> spectrum_panels(const Report& report);
 
 /// The cumulative match curves and the ROC curves of some named methods.

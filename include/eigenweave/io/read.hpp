@@ -33,7 +33,8 @@ struct ReadOptions {
   ImageOptions images = {};
   /// Distances or affinities may be a square matrix, one triangle of it, or a list of pairs. They come out square.
   InputKind precomputed = InputKind::features;
-  Recipe recipe = {};  ///< For new samples: that of the training ones. It fills in what is unset, where it applies.
+  bool keep_gaps = false;  ///< A missing distance then stays, as NaN, for the methods that take those.
+  Recipe recipe = {};      ///< For new samples: that of the training ones. It fills in what is unset, where it applies.
 };
 
 /// Reads a file or a folder in any format of docs/files.md, or standard input for "-".

@@ -11,8 +11,8 @@
 
 #include <eigenweave/graph/ends.hpp>
 #include <eigenweave/graph/joint_form.hpp>
-#include <eigenweave/linear/affine_map.hpp>
-#include <eigenweave/linear/principal_axes.hpp>
+#include <eigenweave/stages/affine_map.hpp>
+#include <eigenweave/stages/principal_axes.hpp>
 
 namespace eigenweave {
 
@@ -36,36 +36,40 @@ class Features {
   Features(const Input& input, const ColumnMoments& moments, bool standardize, std::optional<double> energy, Job& job,
            Index most = std::numeric_limits<Index>::max())
       : centered_(input.data, Centering::of(moments, standardize), job),
+        column_variances_(centered_.centering().variances(moments)),
+        factor_(1 / std::sqrt(sum_of(column_variances_))),
         standardized_(standardize),
         labels_(input.labels),
         job_(&job) {
     if (energy && !(*energy > 0 && *energy <= 1)) refuse("energy is ", *energy, "; give a share above 0 and at most 1");
-    double factor = 1 / std::sqrt(sum_of(centered_.centering().variances(moments)));
     if (energy) {
-      Eigenpairs axes = axes_holding(centered_, centered_.centering().variances(moments), *energy, most, job);
-      factor = std::sqrt(static_cast<double>(rows()) / sum_of(axes.values));
+      Eigenpairs axes = axes_holding(centered_, column_variances_, *energy, most, job);
+      factor_ = std::sqrt(static_cast<double>(rows()) / sum_of(axes.values));
       basis_ = std::move(axes.vectors);
-      scatter_ = factor * factor * Form::diagonal(axes.values);
-    } else {
-      job.require_memory(8.0 * std::pow(centered_.cols(), 2), "keeping every column",
-                         "reduce the columns first, with pca");
-      basis_ = Form::identity(centered_.cols()).matrix;
+      scatter_ = factor_ * factor_ * Form::diagonal(axes.values);
+      is_principal_ = true;
     }
-    scale(basis_, factor);
-    unit_ = 1 / factor / (standardize ? 1 : centered_.centering().factors.front());
+    unit_ = 1 / factor_ / (standardize ? 1 : centered_.centering().factors.front());
   }
 
-  /// Other rows, with their own mean, on the axes and scale of `basis`.
-  Features(const Data& data, const Features& basis, Labels labels)
-      : centered_(data, {column_moments(data, basis.job()).means, basis.centered_.centering().factors}, basis.job()),
-        basis_(basis.basis_),
-        unit_(basis.unit_),
-        standardized_(basis.standardized_),
-        labels_(std::move(labels)),
-        job_(basis.job_) {}
+  /// Other rows, with their own mean, on the axes and scale of `like`.
+  Features(const Data& data, const Features& like, Labels labels)
+      : Features(data, column_moments(data, like.job()), like.centered_.centering().factors, like, std::move(labels)) {
+    basis_ = like.basis_;
+    factor_ = like.factor_;
+  }
+
+  /// Some rows of X about their own mean, for a trial under another job. Its directions are those of X.
+  Features select(std::span<const Vertex> chosen, Labels labels, Job& trial) const {
+    const Data some = select_rows(scores(), chosen);
+    Features selected(some, column_moments(some, trial), std::vector<double>(cols(), 1), *this, std::move(labels));
+    selected.job_ = &trial;
+    if (selected.rows() == rows()) selected.scatter_ = scatter_;
+    return selected;
+  }
 
   Index rows() const { return centered_.rows(); }
-  Index cols() const { return basis_.cols(); }
+  Index cols() const { return basis_ ? basis_->cols() : centered_.cols(); }
   const Labels& labels() const { return labels_; }
   Job& job() const { return *job_; }
 
@@ -82,8 +86,38 @@ class Features {
 
   /// X
   ConstView scores() const {
-    if (!scores_) scores_ = centered_.times(basis_, *job_);
+    if (scores_) return *scores_;
+    job_->require_memory(8.0 * static_cast<double>(rows() * cols()), "the prepared rows", "use fewer columns");
+    scores_ = basis_ ? centered_.times(*basis_, *job_) : Array<double>(rows(), cols());
+    if (!basis_) centered_.read(0, 0, *scores_);
+    scale(*scores_, factor_);
     return *scores_;
+  }
+
+  /// X * directions
+  Array<double> times(ConstView directions) const {
+    return scores_ ? product(*scores_, directions, *job_) : centered_.times(on_columns(directions), *job_);
+  }
+
+  /// X' * right
+  Array<double> transposed_times(ConstView right) const {
+    if (scores_) return product(scores().transposed(), right, *job_);
+    return on_axes(centered_.transposed_times(right, *job_));
+  }
+
+  /// X' X * directions
+  Array<double> scatter_times(ConstView directions) const {
+    if (scatter_ || 4 * directions.cols > cols()) return product(scatter().matrix, directions, *job_);
+    return on_axes(centered_.column_products_times(on_columns(directions), *job_));
+  }
+
+  /// Of X's columns.
+  std::vector<double> variances() const {
+    std::vector<double> values = column_variances_;
+    values.resize(cols());
+    if (basis_) copy(scatter().matrix.view().diagonal(), as_column(values));
+    scale(as_column(values), basis_ ? 1 / static_cast<double>(rows()) : factor_ * factor_);
+    return values;
   }
 
   /// X for the graph builders.
@@ -112,7 +146,7 @@ class Features {
       return {product(scores().transposed(), other.scores(), *job_)};
     }
     const Array<double> raw = centered_.column_products(other.centered_, *job_);
-    return {product(basis_.view().transposed(), product(raw, other.basis_, *job_), *job_)};
+    return {on_axes(other.on_axes(raw.view().transposed()).view().transposed())};
   }
 
   /// The sum of V_ij (X_i a - X_j a)^2 over ordered pairs, for a graph V within this view.
@@ -134,7 +168,8 @@ class Features {
 
   /// The sum of each group's rows.
   Array<double> group_sums(std::span<const Vertex> group_of_row, Index groups) const {
-    return product(centered_.group_sums(group_of_row, groups, *job_), basis_, *job_);
+    return Array<double>(
+        on_axes(centered_.group_sums(group_of_row, groups, *job_).view().transposed()).view().transposed());
   }
 
   /// The sum of each class's rows.
@@ -156,7 +191,7 @@ class Features {
     if (scatter_ || 4 * directions.cols > cols()) {
       values = scatter().values_at(directions, directions, *job_);
     } else {
-      const Array<double> coordinates = centered_.times(product(basis_, directions, *job_), *job_);
+      const Array<double> coordinates = times(directions);
       values = column_dots(coordinates, coordinates, *job_);
     }
     for (double& value : values) value = std::sqrt(std::max(0.0, value) / static_cast<double>(rows()));
@@ -171,11 +206,55 @@ class Features {
   }
 
   /// The map from the input to X * directions.
-  AffineMap map(ConstView directions) const { return {centered_.centering(), product(basis_, directions, *job_)}; }
+  AffineMap map(ConstView directions) const { return {centered_.centering(), on_columns(directions)}; }
+
+  /// The same with its loadings.
+  AffineMap map_with_loadings(ConstView directions) const {
+    AffineMap whole = map(directions);
+    Array<double> products =
+        is_principal_ ? on_columns(scatter_times(directions)) : centered_.column_products_times(whole.matrix, *job_);
+    if (is_principal_) scale(products, 1 / factor_ / factor_);
+    whole.loadings = loadings_from(std::move(products), whole.matrix, column_variances_, rows(), *job_);
+    return whole;
+  }
+
+  /// What X' * U is for the input's centred columns, as far as X spans them.
+  Array<double> for_input_columns(ConstView products) const {
+    Array<double> for_columns = on_columns(products);
+    std::vector<double> units = centered_.centering().factors;
+    for (double& unit : units) unit = unit > 0 ? 1 / factor_ / factor_ / unit : 0;
+    scale_rows(for_columns, units);
+    return for_columns;
+  }
 
  private:
+  Features(const Data& data, const ColumnMoments& moments, std::vector<double> factors, const Features& like,
+           Labels labels)
+      : centered_(data, {moments.means, std::move(factors)}, like.job()),
+        column_variances_(centered_.centering().variances(moments)),
+        unit_(like.unit_),
+        standardized_(like.standardized_),
+        labels_(std::move(labels)),
+        job_(like.job_) {}
+
+  // X is Z M for the centred columns Z. These multiply by M and by M'.
+  Array<double> on_columns(ConstView directions) const {
+    Array<double> weights = basis_ ? product(*basis_, directions, *job_) : Array<double>(directions);
+    scale(weights, factor_);
+    return weights;
+  }
+
+  Array<double> on_axes(ConstView by_column) const {
+    Array<double> by_axis = basis_ ? product(basis_->view().transposed(), by_column, *job_) : Array<double>(by_column);
+    scale(by_axis, factor_);
+    return by_axis;
+  }
+
   Centered centered_;
-  Array<double> basis_;
+  std::vector<double> column_variances_;  // Of Z.
+  std::optional<Array<double>> basis_;    // Orthonormal. None stands for the identity.
+  bool is_principal_ = false;             // Whether it holds eigenvectors of Z' Z.
+  double factor_ = 1;                     // M is this times the basis.
   double unit_ = 1;
   bool standardized_;
   Labels labels_;

@@ -9,8 +9,8 @@
 
 #include <eigenweave/algebra/dense.hpp>
 #include <eigenweave/algebra/magnitude.hpp>
-#include <eigenweave/linear/affine_map.hpp>
 #include <eigenweave/neighbors/finder.hpp>
+#include <eigenweave/stages/affine_map.hpp>
 #include <eigenweave/stages/mapping.hpp>
 
 namespace eigenweave {
@@ -22,11 +22,13 @@ class Projection final : public Mapping {
 
   Index axes() const override { return map_.matrix.cols(); }
 
+  Index width() const override { return map_.matrix.rows(); }
+  const AffineMap* affine_map() const override { return &map_; }
   Array<double> coordinates_of(const Input& samples, Job& job) const override { return map_(samples, job); }
 
   /// To the nearest training row after that row is projected onto the span of the axes, so that the model need not
   /// keep the training features.
-  std::vector<double> distance_to_training(const Input& samples, const Data& embedding, Job& job) const override {
+  std::vector<double> distances_of(const Input& samples, const Data& embedding, Job& job) const override {
     map_.check(samples);
     check_finite(samples, job);
     const std::vector<double>& factors = map_.centering.factors;
@@ -55,7 +57,7 @@ class Projection final : public Mapping {
     return distances;
   }
 
-  void scale_axes(std::span<const double> factors) override { scale_columns(map_.matrix, factors); }
+  void sign_axes(std::span<const double> signs) override { map_.sign_axes(signs); }
 
   void save(Archive& archive) const override {
     archive.put("kind", "projection");

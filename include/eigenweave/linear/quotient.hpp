@@ -27,7 +27,7 @@ inline Eigenpairs solve_quotient(const Features& features, const Quotient& quoti
   Job& job = features.job();
   job.stage("eigenproblem");
   const Eigenpairs all = solve(DensePencil{quotient.objective.matrix, quotient.constraint.matrix},
-                               {std::min(quotient.most, dimensions + 1), quotient.end}, job);
+                               {std::min(quotient.most, job.with_spares(dimensions) + 1), quotient.end}, job);
   std::vector<Vertex> candidates = all_rows(std::ssize(all.values));
   if (quotient.end == End::largest) {
     // The quotient has no units, so a largest value of the size of rounding is no value at all.
@@ -37,7 +37,7 @@ inline Eigenpairs solve_quotient(const Features& features, const Quotient& quoti
   if (candidates.empty()) {
     refuse(job.method(), " finds no direction with a positive eigenvalue; give more distinct rows, or try pca");
   }
-  Eigenpairs pairs = leading_pairs(all, candidates, dimensions);
+  Eigenpairs pairs = leading_pairs(all, candidates, dimensions, job.with_spares(0));
   if (quotient.scaling == Scaling::correlation || quotient.scaling == Scaling::ridged) {
     scale_columns(pairs.vectors, pairs.values);
   } else if (quotient.scaling != Scaling::constraint) {

@@ -34,8 +34,9 @@ struct Columns {
 
 /// Axes as weights on the centred columns.
 struct LinearAxes {
-  Centering centering;
-  Eigenpairs pairs;
+  AffineMap map;                    ///< With a column for each dimension.
+  std::vector<double> eigenvalues;  ///< Of the axes that the data can fill, and of any spare ones.
+  SolverReport diagnostics;         ///< From the solver.
 };
 
 /// A linear graph embedding. `problem` states a quotient of two symmetric forms, of which the constraint is positive
@@ -138,23 +139,19 @@ struct Stages<Method> {
       const Features features = features_of(columns, detail::LinearSettings(method), job);
       job.stage("graphs");
       Eigenpairs pairs = solve_quotient(features, method.problem(features), method.dimensions);
-      AffineMap map = features.map(pairs.vectors);
-      pairs.vectors = std::move(map.matrix);
-      return {std::move(map.centering), std::move(pairs)};
+      Array<double> directions(pairs.vectors.rows(), method.dimensions, 0);
+      copy(pairs.vectors.view(), directions.view().middle_cols(0, pairs.vectors.cols()));
+      return {features.map_with_loadings(directions), std::move(pairs.values), std::move(pairs.diagnostics)};
     }
   }
 
-  /// Axes that the data cannot fill are zero.
-  static Placement place(const Method& method, const Columns& columns, LinearAxes found, Job& job) {
-    const ConstView weights = found.pairs.vectors;
-    AffineMap map{std::move(found.centering), Array<double>(weights.rows, method.dimensions, 0)};
-    copy(weights, map.matrix.view().middle_cols(0, weights.cols));
-    Array<double> embedding = map(columns.input, job);
-    detail::note_concentration(embedding.view().middle_cols(0, std::min<Index>(weights.cols, 3)), "outliers", job);
+  static Placement place(const Method& /*method*/, const Columns& columns, LinearAxes found, Job& job) {
+    Array<double> embedding = found.map(columns.input, job);
+    detail::note_concentration(embedding.view().middle_cols(0, std::min<Index>(embedding.cols(), 3)), "outliers", job);
     return {std::move(embedding),
-            {std::make_shared<Projection>(std::move(map))},
-            std::move(found.pairs.values),
-            std::move(found.pairs.diagnostics)};
+            {std::make_shared<Projection>(std::move(found.map))},
+            std::move(found.eigenvalues),
+            std::move(found.diagnostics)};
   }
 };
 

@@ -10,6 +10,7 @@
 #include <eigenweave/manifold/patch_landmarks.hpp>
 #include <eigenweave/manifold/piece.hpp>
 #include <eigenweave/solve/sparse_problems.hpp>
+#include <eigenweave/stages/leading_pairs.hpp>
 
 // From a cost on each patch to the coordinates that cost least.
 
@@ -63,15 +64,20 @@ PieceEmbedding align_patches(const Piece& piece, double ridge, const auto& misfi
   }
   piece.job.stage("solve");
   const Index landmarks = std::min(detail::most_patch_landmarks, piece.size() / 4);
-  Eigenpairs pairs = detail::needs_landmarks(piece, alignment)
-                         ? detail::solve_on_landmarks(piece, alignment, landmarks, ridge)
-                         : solve(SparsePencil{std::move(alignment)}, {piece.dimensions}, piece.job);
+  Eigenpairs pairs =
+      detail::needs_landmarks(piece, alignment)
+          ? detail::solve_on_landmarks(piece, alignment, landmarks, ridge)
+          : solve(SparsePencil{std::move(alignment)}, {piece.job.with_spares(piece.dimensions)}, piece.job);
+  pairs = without_spare_vectors(std::move(pairs), piece.dimensions);
+  const Index axes = pairs.vectors.cols();
   for (double& value : pairs.values) value = std::max(value, 0.0);
   // Parts that hinge on a few shared rows can move freely, and each such motion is one more null vector.
-  const bool underdetermined = pairs.values.back() < 1e-12 && pairs.diagnostics.eigengap == 0;
+  const bool underdetermined = pairs.values[axes - 1] < 1e-12 &&
+                               (std::ssize(pairs.values) > axes ? pairs.values[axes] - pairs.values[axes - 1] < 1e-14
+                                                                : pairs.diagnostics.eigengap == 0);
   return {std::move(pairs.vectors),
           pairs.values,
-          std::vector<double>(pairs.values.size(), std::sqrt(static_cast<double>(piece.size()))),
+          std::vector<double>(axes, std::sqrt(static_cast<double>(piece.size()))),
           std::make_shared<detail::Reconstruction>(ridge),
           std::move(pairs.diagnostics),
           underdetermined};

@@ -67,6 +67,34 @@ struct Atlas {
     return coordinates;
   }
 
+  /// A new sample gets the mean pseudotime of its neighbours, and the cluster that most of them are in.
+  Annotations annotate(const Finder& find, const Neighbors& chosen, const Annotations& training) const {
+    const std::vector<Vertex>& distinct_of_row = addresses->distinct_of_row;
+    for (const std::size_t size : {training.pseudotime.size(), training.clusters.size()}) {
+      Archive::expect(size == 0 || size == distinct_of_row.size(), "report");
+    }
+    std::vector<Vertex> row_of(addresses->piece_of_distinct.size(), 0);
+    for (Vertex row = 0; row < std::ssize(distinct_of_row); ++row) row_of[distinct_of_row[row]] = row;
+    const Neighbors edges = into_one_piece(find, chosen);
+    Annotations found;
+    for (Index query = 0; query < edges.rows(); ++query) {
+      const bool is_known = edges.values_of(query).front() <= same_within;
+      const std::span<const Vertex> near = edges.columns_of(query).first(is_known ? 1 : edges.length_of(query));
+      double sum = 0;
+      std::map<Vertex, Index> votes;
+      std::pair<Index, Vertex> leader;  // Of equals, the cluster that got there first, by nearer rows.
+      for (const Vertex neighbor : near) {
+        if (!training.pseudotime.empty()) sum += training.pseudotime[row_of[neighbor]];
+        if (training.clusters.empty()) continue;
+        const Vertex cluster = training.clusters[row_of[neighbor]];
+        if (++votes[cluster] > leader.first) leader = {votes[cluster], cluster};
+      }
+      if (!training.pseudotime.empty()) found.pseudotime.push_back(sum / static_cast<double>(near.size()));
+      if (!training.clusters.empty()) found.clusters.push_back(leader.second);
+    }
+    return found;
+  }
+
   void save(Archive& archive) const {
     archive.put_number("keeps_units", keeps_units ? 1 : 0);
     archive.put_list("distinct_of_row", addresses->distinct_of_row);

@@ -16,14 +16,15 @@ namespace eigenweave::detail {
 class AtlasMapping : public Mapping {
  public:
   Index axes() const override { return atlas_.axes(); }
+  Index width() const override { return training_.width(); }
 
-  std::vector<double> distance_to_training(const Input& samples, const Data& /*embedding*/, Job& job) const override {
+  std::vector<double> distances_of(const Input& samples, const Data& /*embedding*/, Job& job) const override {
     return distances_to_nearest(training_.admit(samples, job), training_, job);
   }
 
-  void scale_axes(std::span<const double> factors) override {
-    scale_columns(atlas_.layout.factors, factors);
-    scale_columns(atlas_.layout.offsets, factors);
+  void sign_axes(std::span<const double> signs) override {
+    scale_columns(atlas_.layout.factors, signs);
+    scale_columns(atlas_.layout.offsets, signs);
   }
 
   /// The same fit with each axis scaled by a new function of its eigenvalue.
@@ -37,7 +38,8 @@ class AtlasMapping : public Mapping {
     atlas.pieces = pieces;
     atlas.layout = lay_out(*pieces, axes(), atlas.keeps_units, atlas_.layout.bearings, job);
     Placement placed{atlas.embedding(job), {with_atlas(atlas)}};
-    sign_axes(placed);
+    placed.mappings.front()->set_intake(intake());
+    detail::sign_axes(placed);
     return placed;
   }
 
@@ -66,6 +68,12 @@ class GraphMapping final : public AtlasMapping {
     const Samples queries = training().admit(samples, job);
     const Finder find(queries, training(), job);
     return atlas().admit(find, edges_(find));
+  }
+
+  Annotations annotations_of(const Input& samples, const Annotations& known, Job& job) const override {
+    const Samples queries = training().admit(samples, job);
+    const Finder find(queries, training(), job);
+    return atlas().annotate(find, edges_(find), known);
   }
 
   void save(Archive& archive) const override {

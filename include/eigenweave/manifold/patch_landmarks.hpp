@@ -42,8 +42,9 @@ inline Eigenpairs solve_on_landmarks(const Piece& piece, const Sparse& alignment
   const std::vector<double> sums = row_sums(by_landmark);
   const double lift = largest_magnitude(as_column(alignment.values)) / static_cast<double>(piece.size());
   multiply_add(lift, as_column(sums), as_column(sums).transposed(), cost, job);
-  Eigenpairs pairs = solve(DensePencil{cost, mass}, {piece.dimensions, End::smallest, Strategy::dense}, job);
-  Array<double> vectors(piece.size(), piece.dimensions);
+  Eigenpairs pairs =
+      solve(DensePencil{cost, mass}, {job.with_spares(piece.dimensions), End::smallest, Strategy::dense}, job);
+  Array<double> vectors(piece.size(), pairs.vectors.cols());
   multiply(weights, pairs.vectors, vectors, job);
   pairs.vectors = std::move(vectors);
   return with_signs(std::move(pairs));

@@ -30,7 +30,7 @@ Scaled<InnerProductKernel> scale_all_paths(const Geodesics& geodesics, Index dim
     kernel.apply(View<const T>{&strip(top, 0), 1, run}, {buffer, 1, run});
     return ConstView{buffer, height, width, strip.row_stride};
   };
-  Scaled scaled = scale_exactly(size, kernel, read, dimensions, job);
+  Scaled scaled = scale_exactly(size, kernel, read, job.with_spares(dimensions), job);
 
   ResidualVariance residual(scaled.pairs.vectors);
   for (Index source = size - 1; source > 0; source -= residual.stride(size * size / 2)) {
@@ -46,7 +46,7 @@ inline Scaled<InnerProductKernel> scale_precisely_enough(const Geodesics& geodes
   const Index size = geodesics.lengths().rows();
   Scaled<InnerProductKernel> scaled;
   if (size > 1000) scaled = scale_all_paths<float>(geodesics, dimensions, job);
-  if (size <= 1000 || !(scaled.pairs.values.back() > 1e-4 * scaled.pairs.values.front())) {
+  if (size <= 1000 || !(scaled.pairs.values[dimensions - 1] > 1e-4 * scaled.pairs.values.front())) {
     check_landmarks(all_landmarks, size, dimensions, sizeof(double), job);
     scaled = scale_all_paths<double>(geodesics, dimensions, job);
   }
@@ -62,9 +62,10 @@ inline PieceEmbedding from_all_paths(const Piece& piece, const Graph& lengths) {
   Geodesics geodesics(std::move(arranged));
 
   Scaled scaled = scale_precisely_enough(geodesics, piece.dimensions, piece.job);
+  scaled.keep(piece.dimensions);
   Eigenpairs& pairs = scaled.pairs;
   for (double& value : pairs.values) value = value * unit * unit;
-  return {select_rows(pairs.vectors.view(), places), pairs.values, std::vector<double>(pairs.values.size(), unit),
+  return {select_rows(pairs.vectors.view(), places), pairs.values, std::vector<double>(pairs.vectors.cols(), unit),
           std::make_shared<AllPaths>(std::move(geodesics), places, unit, std::move(scaled.triangulation)),
           pairs.diagnostics};
 }
@@ -73,10 +74,7 @@ inline PieceEmbedding from_landmarks(const Piece& piece, Graph lengths, Index co
   Job& job = piece.job;
   const std::vector<double> keys = row_sums(lengths);
   const Geodesics geodesics(std::move(lengths).known_to_be<Order::any>());
-  const auto measure = [&](std::span<const Vertex> sources, View<double> out) {
-    job.parallel_for(out.rows, 1, [&](Range row) { geodesics.from_vertex(sources[row.begin], out.row(row.begin)); });
-  };
-  const Landmarks landmarks = choose_landmarks(keys, count, measure, job);
+  const Landmarks landmarks = path_landmarks(geodesics, keys, count, job);
   Scaled scaled = scale_from_landmarks(landmarks, InnerProductKernel{landmarks.unit}, piece.dimensions, job);
   Eigenpairs& pairs = scaled.pairs;
 
@@ -85,7 +83,9 @@ inline PieceEmbedding from_landmarks(const Piece& piece, Graph lengths, Index co
     residual.add(landmarks.rows[i], Array<double>(landmarks.distances.view.middle_rows(i, 1)).values());
   }
   job.measured("residual_variance", residual.by_dimension());
-  return {std::move(pairs.vectors), pairs.values, std::vector<double>(pairs.values.size(), 1),
+  scaled.keep(piece.dimensions);
+  const std::vector<double> scales(pairs.vectors.cols(), 1);
+  return {std::move(pairs.vectors), pairs.values, scales,
           std::make_shared<LandmarkPaths>(landmarks.distances, landmarks.unit, std::move(scaled.triangulation)),
           pairs.diagnostics};
 }

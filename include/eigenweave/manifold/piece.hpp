@@ -43,11 +43,12 @@ class Extension {
 /// Axis j of a piece is scales[j] times column j of the vectors.
 struct PieceEmbedding {
   Array<double> vectors = {};
-  std::vector<double> eigenvalues = {};
+  std::vector<double> eigenvalues = {};  ///< Spare ones may follow those of the axes.
   std::vector<double> scales = {};
   std::shared_ptr<const Extension> extension = {};
   SolverReport diagnostics = {};
-  bool underdetermined = false;  ///< The graph has too few edges to fix the vectors, so `fit` tries more.
+  bool underdetermined = false;    ///< The graph has too few edges to fix the vectors, so `fit` tries more.
+  std::vector<double> rates = {};  ///< Of a walk: the share of each mode that one step takes away.
 };
 
 }  // namespace eigenweave

@@ -9,16 +9,11 @@
 #include <eigenweave/graph/edge_rules.hpp>
 #include <eigenweave/graph/weight_rules.hpp>
 #include <eigenweave/input/archive.hpp>
+#include <eigenweave/stages/own_rules.hpp>
 
 // A model file names the library's rules with their options. Of a user's rule it can only say that there was one.
 
 namespace eigenweave {
-
-/// The user's own rules, for loading a model that was fitted with them.
-struct OwnRules {
-  std::function<Neighbors(const Finder&)> edges = {};
-  std::function<double(const Edge&)> weights = {};
-};
 
 namespace detail {
 
@@ -44,15 +39,9 @@ inline void save_weights(Archive& archive, const HeatKernel& weights) {
 
 inline void save_weights(Archive& archive, const BinaryWeight& /*weights*/) { archive.put("weights", "binary"); }
 
-template <class Rule>
-const Rule& given_again(const Rule& rule, std::string_view kind) {
-  if (!rule) refuse("the model was fitted with your own ", kind, " rule; give that rule to load_model again");
-  return rule;
-}
-
 /// Calls `use` with the rule, as its own type.
 auto with_saved_edges(const Archive& archive, const OwnRules& own, const auto& use) {
-  if (archive.has("edges")) return use(given_again(own.edges, "edge"));
+  if (archive.has("edges")) return use(given_again(own.edges, "edge rule"));
   Neighborhood edges;
   if (archive.has("neighbors")) edges.neighbors = archive.count("neighbors", std::numeric_limits<Vertex>::max());
   if (archive.has("radius")) edges.radius = archive.number("radius");
@@ -61,7 +50,7 @@ auto with_saved_edges(const Archive& archive, const OwnRules& own, const auto& u
 
 auto with_saved_weights(const Archive& archive, const OwnRules& own, const auto& use) {
   const std::string& name = archive.text("weights");
-  if (name == "own") return use(given_again(own.weights, "weight"));
+  if (name == "own") return use(given_again(own.weights, "weight rule"));
   if (name == "binary") return use(BinaryWeight{});
   Archive::expect(name == "heat" || name == "given", "weights");
   return use(HeatKernel{archive.has("width") ? std::optional(archive.number("width")) : std::nullopt});

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include <eigenweave/manifold/annotations.hpp>
 #include <eigenweave/manifold/graph_mapping.hpp>
 #include <eigenweave/manifold/noise.hpp>
 #include <eigenweave/manifold/split.hpp>
@@ -80,6 +81,7 @@ struct Stages<Method> {
       }
     }
     detail::DistinctRows distinct = detail::without_exact_copies(all, job);
+    detail::Questions::of(method).check(all.rows(), distinct.samples.rows());
     if constexpr (requires { method.check(all, job); }) method.check(distinct.samples, job);
     return {std::move(distinct), views.front().data.came_as_floats()};
   }
@@ -117,6 +119,8 @@ struct Stages<Method> {
         solved.neighbors = first_count(method, solved.distinct.samples, job);
         continue;
       }
+      job.report().annotations = answer(detail::Questions::of(method), plan, solved.distinct, neighbors, found, job);
+      job.stage("graph");
       solved.graph = embed_graph(plan, solved.distinct, std::move(neighbors), std::move(found), job);
       if (open && solved.graph.is_underdetermined() && retries++ < 3) {
         solved.neighbors = solved.graph.neighbors * 3 / 2;
@@ -133,6 +137,8 @@ struct Stages<Method> {
   static Placement place(const Method& method, const Prepared& /*prepared*/, Solved solved, Job& job) {
     constexpr bool keeps_units = Method::geometry == Geometry::path_lengths;
     detail::EmbeddedGraph& graph = solved.graph;
+    std::vector<double> eigenvalues = graph.pieces.front().eigenvalues;
+    graph.pieces.front().eigenvalues.resize(graph.pieces.front().scales.size());
     const auto pieces = std::make_shared<const std::vector<PieceEmbedding>>(std::move(graph.pieces));
     const detail::Atlas atlas{std::make_shared<const detail::Addresses>(std::move(graph.addresses)), pieces,
                               keeps_units, lay_out(*pieces, method.dimensions, keeps_units, graph.bearings, job),
@@ -142,7 +148,7 @@ struct Stages<Method> {
     const auto mapping = std::make_shared<detail::GraphMapping<Edges>>(
         solved.distinct.samples.kept(Method::geometry == Geometry::patches, job),
         for_new_samples(edges_with(method, count)), atlas);
-    return {atlas.embedding(job), {mapping}, pieces->front().eigenvalues, pieces->front().diagnostics};
+    return {atlas.embedding(job), {mapping}, std::move(eigenvalues), pieces->front().diagnostics};
   }
 };
 

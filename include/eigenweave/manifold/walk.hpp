@@ -40,14 +40,15 @@ inline Eigenpairs chosen_modes(const Piece& piece, SparsePencil pencil) {
   const Index wanted = piece.dimensions;
   const double tolerance = piece.is_rough ? 1e-6 : 1e-8;
   if (piece.axes == Axes::leading || wanted == 1 || piece.size() < 100) {
-    Eigenpairs pairs = solve(std::move(pencil), {.count = wanted, .tolerance = tolerance}, piece.job);
+    Eigenpairs pairs = without_spare_vectors(
+        solve(std::move(pencil), {.count = piece.job.with_spares(wanted), .tolerance = tolerance}, piece.job), wanted);
     note_harmonics(pairs.vectors, piece.job);
     return pairs;
   }
   Eigenpairs all;
   std::vector<Vertex> kept;
   for (Index count = 4 * wanted; std::ssize(kept) < wanted && count <= 12 * wanted; count *= 3) {
-    all = solve(pencil, {.count = count, .tolerance = tolerance}, piece.job);
+    all = solve(pencil, {.count = piece.job.with_spares(count), .tolerance = tolerance}, piece.job);
     kept = independent_modes(all, wanted, piece.job);
   }
   if (std::ssize(kept) < wanted) {
@@ -60,7 +61,9 @@ inline Eigenpairs chosen_modes(const Piece& piece, SparsePencil pencil) {
   std::vector<double> numbers;
   for (const Vertex mode : kept) numbers.push_back(mode + 1);
   piece.job.measured("modes", numbers);
-  return leading_pairs(all, kept, wanted);
+  for (Vertex mode = *std::max_element(kept.begin(), kept.end()) + 1; mode < all.vectors.cols(); ++mode)
+    kept.push_back(mode);
+  return leading_pairs(all, kept, wanted, piece.job.with_spares(0));
 }
 
 /// Nystrom's formula: one step of the walk from a new sample, and then that step undone.
@@ -161,12 +164,17 @@ PieceEmbedding walk_modes(const Piece& piece, Affinities<Weights> kernel, std::v
     piece.job.note("the affinities barely join some parts of the graph, so the first axes only tell those parts apart");
   }
   // Undoing a step that nearly wipes a mode out would blow it up, so such a mode is only interpolated.
+  const std::vector<double> rates(pairs.values.begin(), pairs.values.begin() + pairs.vectors.cols());
   std::vector<double> stretches;
-  for (const double value : pairs.values) stretches.push_back(std::abs(1 - value) > 0.2 ? 1 / (1 - value) : 1);
-  return {std::move(pairs.vectors), pairs.values, std::vector<double>(pairs.values.size(), 1),
+  for (const double value : rates) stretches.push_back(std::abs(1 - value) > 0.2 ? 1 / (1 - value) : 1);
+  return {std::move(pairs.vectors),
+          pairs.values,
+          std::vector<double>(rates.size(), 1),
           std::make_shared<detail::Nystrom<Weights>>(std::move(kernel.rule), std::move(kernel.reaches),
                                                      std::move(attraction), std::move(stretches)),
-          std::move(pairs.diagnostics)};
+          std::move(pairs.diagnostics),
+          false,
+          rates};
 }
 
 }  // namespace eigenweave

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <eigenweave/input/adapters.hpp>
+#include <eigenweave/model/mistakes.hpp>
 #include <eigenweave/views/stages.hpp>
 
 namespace eigenweave {
@@ -24,9 +25,8 @@ class CrossViewModel {
 
   /// One row of coordinates for each sample, which must have the columns of its view. Views count from 0.
   MatrixOf<Scalar> project(Index view, const SampleSet auto& samples, const Context& context = {}) const {
-    if (view < 0 || view >= views()) refuse("view is ", view, "; this model has the views 0 to ", views() - 1);
     Job job(context);
-    return to_eigen<Scalar>(fitted_.mappings[view]->transform(as_input(samples), job));
+    return to_eigen<Scalar>(mapping(view).transform(as_input(samples), job));
   }
   MatrixOf<Scalar> project_query(const SampleSet auto& samples, const Context& context = {}) const {
     return project(0, samples, context);
@@ -44,9 +44,28 @@ class CrossViewModel {
     return coordinates;
   }
 
+  /// For samples of one view, the least squares estimate of their columns in the view `target`, from the common axes.
+  /// The training rows must have been paired.
+  MatrixOf<Scalar> predict(Index view, const SampleSet auto& samples, Index target, const Context& context = {}) const {
+    Job job(context);
+    return to_eigen<Scalar>(mapping(view).predict(as_input(samples), target, job));
+  }
+
+  /// With a row for each of a view's columns: its centred samples times these are the axes. Kernel features have none.
+  Matrix weights(Index view) const { return to_eigen(linear_map_of(mapping(view)).weights()); }
+  /// Each column's correlation with each of its own view's axes in the training rows.
+  Matrix loadings(Index view) const { return to_eigen(loadings_of(mapping(view))); }
+  /// Those of a view's training input, if it had any.
+  const std::vector<std::string>& column_names(Index view) const { return mapping(view).intake().column_names; }
+
   const Fitted& fitted() const { return fitted_; }
 
  private:
+  const Mapping& mapping(Index view) const {
+    if (view < 0 || view >= views()) refuse("view is ", view, "; this model has the views 0 to ", views() - 1);
+    return *fitted_.mappings[view];
+  }
+
   Fitted fitted_;
 };
 
@@ -58,8 +77,8 @@ struct ViewSet {
 
 /// The model is of floats if all the views are.
 template <SampleSet... Sets>
-ViewSet<std::common_type_t<ResultScalar<Sets>...>> views(const Sets&... samples) {
-  return {{as_input(samples)...}};
+ViewSet<std::common_type_t<ResultScalar<Sets>...>> views(Sets&&... samples) {
+  return {{detail::held(std::forward<Sets>(samples))...}};
 }
 
 /// A cross-view method, or one that chooses among them.

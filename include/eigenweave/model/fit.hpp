@@ -7,14 +7,17 @@
 #include <eigenweave/manifold/paths.hpp>
 #include <eigenweave/manifold/stages.hpp>
 #include <eigenweave/manifold/walk.hpp>
+#include <eigenweave/model/mistakes.hpp>
 #include <eigenweave/model/model.hpp>
 #include <eigenweave/scaling/stages.hpp>
+#include <eigenweave/stress/stages.hpp>
 
 namespace eigenweave {
 
 /// A method of any of the families that take one view.
 template <class Method>
-concept SingleViewMethod = GraphMethod<Method> || KernelMethod<Method> || LinearMethod<Method> || ColumnMethod<Method>;
+concept SingleViewMethod =
+    GraphMethod<Method> || KernelMethod<Method> || LinearMethod<Method> || ColumnMethod<Method> || StressMethod<Method>;
 
 /// Fits a method to samples, one a row. Throws InvalidInput for bad samples or options, TooLarge for a job that cannot
 /// fit the memory limit, and Cancelled when the context's stop token is triggered.

@@ -42,6 +42,20 @@ class Model {
     return as_eigen(mapping_->distance_to_training(as_input(samples), Dense<Scalar>{view_of(embedding_)}, job));
   }
 
+  /// Each new sample's pseudotime and cluster, if the fit had a `root` or `clusters`. The report has the training
+  /// rows'.
+  Annotations annotate(const SampleSet auto& samples, const Context& context = {}) const {
+    Job job(context);
+    return mapping_->annotate(as_input(samples), report_.annotations, job);
+  }
+
+  /// Of a linear model, with a row for each column: the centred samples times these are the axes.
+  Matrix weights() const { return to_eigen(linear_map_of(*mapping_).weights()); }
+  /// Of a linear model: each column's correlation with each axis in the training rows.
+  Matrix loadings() const { return to_eigen(loadings_of(*mapping_)); }
+  /// Those of the training input, if it had any.
+  const std::vector<std::string>& column_names() const { return mapping_->intake().column_names; }
+
   /// The model without Eigen. It borrows this model's embedding.
   Fitted fitted() const& { return {Dense<Scalar>{view_of(embedding_)}, {mapping_}, report_}; }
   Fitted fitted() && = delete;

@@ -12,6 +12,7 @@
 #include <eigenweave/manifold/walk.hpp>
 #include <eigenweave/scaling/given_kernel.hpp>
 #include <eigenweave/scaling/kernel_mapping.hpp>
+#include <eigenweave/stress/stress_mapping.hpp>
 #include <eigenweave/views/view_map.hpp>
 
 // Fitted models to archives and back, for every version of the format.
@@ -22,6 +23,16 @@ namespace detail {
 
 inline std::string view_entry(Index view) {
   return view == 0 ? "query" : view == 1 ? "reference" : text("view ", view + 1);
+}
+
+/// Where a model keeps how a view's samples were given.
+inline std::string intake_entry(Index view, Index views) {
+  return text("input/", views == 1 ? "samples" : view_entry(view));
+}
+
+inline void restore_intake(Mapping& mapping, const Archive& part) {
+  mapping.set_intake({part.has("columns") ? part.names("columns") : std::vector<std::string>(),
+                      Preparation::restore(part.part("preparation"))});
 }
 
 inline PieceEmbedding restore_piece(const Archive& archive, Index axes, const OwnRules& own) {
@@ -83,12 +94,13 @@ inline std::shared_ptr<Mapping> restore_mapping(const Archive& archive, Index ax
   const std::string& kind = archive.text("kind");
   if (kind == "projection") return Projection::restore(archive);
   if (kind == "similarities") return SimilarityMapping::restore(archive, axes);
+  const Samples training = restore_samples(archive.part("training"), own);
+  if (kind == "stress") return StressMapping::restore(archive, training, axes);
   if (kind == "kernel") {
-    return archive.text("kernel") == "gaussian" ? KernelMapping<GaussianKernel>::restore(archive, axes)
-                                                : KernelMapping<InnerProductKernel>::restore(archive, axes);
+    return archive.text("kernel") == "gaussian" ? KernelMapping<GaussianKernel>::restore(archive, training, axes)
+                                                : KernelMapping<InnerProductKernel>::restore(archive, training, axes);
   }
   Archive::expect(kind == "graph", "kind");
-  const Samples training = Samples::restore(archive.part("training"));
   return with_saved_edges(archive, own, [&]<class Edges>(const Edges& edges) -> std::shared_ptr<Mapping> {
     return std::make_shared<GraphMapping<Edges>>(training, edges, restore_atlas(archive, training.rows(), axes, own));
   });
@@ -96,10 +108,16 @@ inline std::shared_ptr<Mapping> restore_mapping(const Archive& archive, Index ax
 
 }  // namespace detail
 
-/// Refuses a model that holds a user's metric.
+/// The model as a model file stores it.
 inline Archive to_archive(const Fitted& fitted) {
   Archive archive;
   put_report(archive, fitted.report);
+  for (Index view = 0; view < std::ssize(fitted.mappings); ++view) {
+    const Intake& intake = fitted.mappings[view]->intake();
+    const std::string entry = detail::intake_entry(view, std::ssize(fitted.mappings));
+    archive.put_names(entry + "/columns", intake.column_names);
+    archive.put_part(entry + "/preparation", intake.preparation.save());
+  }
   if (fitted.mappings.size() == 1) {
     fitted.mappings.front()->save(archive);
     archive.put_data("embedding", fitted.embedding);
@@ -121,19 +139,24 @@ inline bool holds_cross_view_model(const Archive& archive) { return archive.text
 inline Fitted restore(const Archive& archive, const OwnRules& own = {}) {
   if (holds_cross_view_model(archive))
     refuse("the model is of the kind 'cross-view', which is not a single-view model");
+  if (archive.text("kind") == "gallery") refuse("the file holds a gallery, and not a model");
   const Data embedding = archive.data("embedding");
   Archive::expect(embedding.sparse() == nullptr && embedding.rows() > 0 && embedding.cols() > 0, "embedding");
   const std::shared_ptr<Mapping> mapping = detail::restore_mapping(archive, embedding.cols(), own);
   Archive::expect(mapping->axes() == embedding.cols(), "embedding");
+  detail::restore_intake(*mapping, archive.part(detail::intake_entry(0, 1)));
   return {embedding, {mapping}, report_from(archive)};
 }
 
 /// Throws InvalidInput if the archive is damaged or holds a single-view model.
-inline Fitted restore_cross_view(const Archive& archive) {
+inline Fitted restore_cross_view(const Archive& archive, const OwnRules& own = {}) {
   if (!holds_cross_view_model(archive)) refuse("the model is of one view; a cross-view model is needed");
   Fitted fitted{{}, {}, report_from(archive)};
   for (Index view = 0; view < 2 || archive.has(detail::view_entry(view) + "/linear/matrix"); ++view) {
-    fitted.mappings.push_back(ViewMap::restore(archive.part(detail::view_entry(view))));
+    const std::shared_ptr<Mapping> mapping = ViewMap::restore(
+        archive.part(detail::view_entry(view)), view < std::ssize(own.kernels) ? own.kernels[view] : RowDistance());
+    detail::restore_intake(*mapping, archive.part(detail::intake_entry(view, 2)));
+    fitted.mappings.push_back(mapping);
     Archive::expect(fitted.mappings.back()->axes() == fitted.mappings.front()->axes(), detail::view_entry(view));
   }
   if (archive.has("match_weights"))

@@ -9,20 +9,25 @@ namespace eigenweave::detail {
 /// The rows scaled to length 1, in float if `like` is and otherwise in double. A row of that length to within rounding
 /// stays as it is, so features that come normalised are not copied. Refuses a row of zeros.
 Data unit_rows(const Data& features, const Data& like, const Job& job);
+/// Dense rows less their own means. Refuses a constant row.
+Data centered_rows(const Data& features, const Job& job);
+[[noreturn]] void refuse_constant_row(Index row);
 
 /// 1 - cos is half the squared chord between unit rows. So the Euclidean searches serve, and patches are those of the
-/// unit sphere.
+/// unit sphere. The correlation is the cosine of centred rows.
 class CosineSpace final : public Space {
  public:
   /// `sphere` is a FeatureSpace of unit rows.
-  explicit CosineSpace(SpacePtr sphere) : sphere_(std::move(sphere)) {}
+  CosineSpace(SpacePtr sphere, Metric metric) : sphere_(std::move(sphere)), metric_(metric) {}
 
   Index rows() const override { return sphere_->rows(); }
-  Metric metric() const override { return Metric::cosine; }
+  Index width() const override { return sphere_->width(); }
+  Metric metric() const override { return metric_; }
 
   SpacePtr admit(const Input& queries, const Job& job) const override {
     check_new_features(queries, units().cols(), job);
-    return around(sphere_->admit({.data = unit_rows(queries.data, units(), job)}, job));
+    const Data rows = metric_ == Metric::correlation ? centered_rows(queries.data, job) : queries.data;
+    return around(sphere_->admit({.data = unit_rows(rows, units(), job)}, job));
   }
   SpacePtr select(std::span<const Vertex> chosen, const Job& job) const override {
     return around(sphere_->select(chosen, job));
@@ -33,7 +38,7 @@ class CosineSpace final : public Space {
   void save(Archive& archive) const override {
     Archive part;
     sphere_->save(part);
-    archive.put("space", "cosine");
+    archive.put("space", std::string(name_of(metric_)));
     archive.put_number("width", static_cast<double>(units().cols()));
     archive.put_part("sphere", part);
   }
@@ -64,11 +69,12 @@ class CosineSpace final : public Space {
     return request;
   }
 
-  static SpacePtr around(SpacePtr sphere) { return std::make_shared<CosineSpace>(std::move(sphere)); }
+  SpacePtr around(SpacePtr sphere) const { return std::make_shared<CosineSpace>(std::move(sphere), metric_); }
   const Space& sphere_of(const Space& queries) const { return *same_class(*this, queries).sphere_; }
   const Data& units() const { return static_cast<const FeatureSpace&>(*sphere_).data(); }
 
   SpacePtr sphere_;
+  Metric metric_;
 };
 
 }  // namespace eigenweave::detail

@@ -8,6 +8,7 @@ namespace eigenweave::detail {
 class FeatureSpace : public Space {
  public:
   Index rows() const final { return data().rows(); }
+  Index width() const final { return data().cols(); }
   Metric metric() const final { return features_.metric; }
   const Data& data() const { return features_.data; }
 

@@ -31,6 +31,8 @@ class Samples {
   }
 
   Index rows() const { return space_->rows(); }
+  /// The columns of a new sample.
+  Index width() const { return space_->width(); }
   InputKind kind() const { return space_->kind(); }
   Metric metric() const { return space_->metric(); }
   /// False for a sparse graph or affinities, which give the distances along their edges only.
@@ -88,6 +90,11 @@ class Samples {
     const Archive scaled = archive.part("scaled");
     const std::vector<double> factors = archive.list<double>("factors", scaled.data("features").cols());
     return Samples(detail::restore_feature_space(scaled), std::make_shared<const std::vector<double>>(factors));
+  }
+
+  /// The same for samples under the user's distance, which are `given` again.
+  static Samples restore_own(const Archive& archive, const Input& given) {
+    return Samples(detail::restore_object_space(archive, given));
   }
 
   const detail::Space& space() const { return *space_; }

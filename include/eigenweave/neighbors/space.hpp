@@ -22,6 +22,8 @@ class Space {
   virtual ~Space() = default;
 
   virtual Index rows() const = 0;
+  /// The columns of a new sample.
+  virtual Index width() const = 0;
   virtual InputKind kind() const { return InputKind::features; }
   virtual Metric metric() const { return Metric::custom; }
   virtual bool has_all_distances() const { return true; }
@@ -65,10 +67,14 @@ const Derived& same_class(const Derived& /*space*/, const Space& queries) {
 }
 
 SpacePtr make_sparse_space(const Data& features, Metric metric);
+/// Bray-Curtis, Jaccard, or the correlation of sparse rows.
+SpacePtr make_derived_space(const Input& input, const Job& job);
+SpacePtr restore_derived_space(const Archive& archive);
 SpacePtr make_matrix_space(const Input& distances, const Job& job);
 SpacePtr make_graph_space(const Input& graph, const Job& job);
 SpacePtr make_object_space(const Input& input, const Job& job);
 
+SpacePtr restore_object_space(const Archive& archive, const Input& given);
 SpacePtr restore_matrix_space(const Archive& archive);
 SpacePtr restore_graph_space(const Archive& archive);
 

@@ -8,6 +8,7 @@
 #include <eigenweave/algebra/upper_strips.hpp>
 #include <eigenweave/scaling/kernels.hpp>
 #include <eigenweave/solve/dense_problems.hpp>
+#include <eigenweave/stages/leading_pairs.hpp>
 
 // Classical scaling of a kernel of distances, which MDS, kernel PCA and Isomap share.
 
@@ -35,7 +36,7 @@ struct Triangulation {
 
   static Triangulation restore(const Archive& archive, Index anchors, Index axes) {
     const ConstView weights = archive.matrix<double>("weights", anchors, axes).view;
-    return {Kernel{archive.number("unit")}, Array<double>(weights),
+    return {Kernel::restore(archive), Array<double>(weights),
             Array<double>(archive.matrix<double>("origin", weights.cols, 1).view.transposed())};
   }
 };
@@ -45,7 +46,25 @@ struct Scaled {
   Eigenpairs pairs;  ///< The vectors are the coordinates. An axis with no positive eigenvalue is zero.
   Triangulation<Kernel> triangulation;
   std::vector<double> shares_of_trace = {};  ///< Known only if every pair was seen.
+
+  /// Drops the spare axes, but for their eigenvalues.
+  void keep(Index dimensions) {
+    if (pairs.vectors.cols() <= dimensions) return;
+    pairs = without_spare_vectors(std::move(pairs), dimensions);
+    triangulation.weights = Array<double>(triangulation.weights.view().middle_cols(0, dimensions));
+    triangulation.origin = Array<double>(triangulation.origin.view().middle_cols(0, dimensions));
+    if (!shares_of_trace.empty()) shares_of_trace.resize(dimensions);
+  }
 };
+
+/// The product with H K H, where H centres and `read` gives K. It borrows both arguments.
+inline Operator centered_operator(Index size, const TileReader& read, const Job& job) {
+  const auto centered = [&](ConstView in, View<double> out) {
+    copy(multiply_symmetric(read, in, job).view(), out);
+    center_columns(out);
+  };
+  return {size, centered, true, Array<double>(size, 1, 1 / std::sqrt(static_cast<double>(size)))};
+}
 
 /// The largest pairs of H K H, where H centres and `read` gives K, as axes u * sqrt(lambda). A new sample gets its
 /// centred kernel row times u / sqrt(lambda). Eigenvalues that rounding could explain count as zero.
@@ -54,12 +73,7 @@ Scaled<Kernel> scale_exactly(Index size, const Kernel& kernel, TileReader read, 
                              double rounding = 0) {
   job.stage("solve");
   const auto rows = static_cast<double>(size);
-  const auto centered = [&](ConstView in, View<double> out) {
-    copy(multiply_symmetric(read, in, job).view(), out);
-    center_columns(out);
-  };
-  Eigenpairs pairs = solve(Operator{size, centered, true, Array<double>(size, 1, 1 / std::sqrt(rows))},
-                           {dimensions, End::largest}, job);
+  Eigenpairs pairs = solve(centered_operator(size, read, job), {dimensions, End::largest}, job);
   const Array<double> row_means = multiply_symmetric(read, Array<double>(size, 1, 1 / rows), job);
 
   std::vector<double> roots;

@@ -31,6 +31,7 @@ class SimilarityMapping final : public Mapping {
       : weights_(std::move(weights)), origin_(std::move(origin)) {}
 
   Index axes() const override { return weights_.cols(); }
+  Index width() const override { return weights_.rows(); }
 
   Array<double> coordinates_of(const Input& samples, Job& job) const override {
     // A bare matrix is taken to be of the training kind.
@@ -48,9 +49,9 @@ class SimilarityMapping final : public Mapping {
     return coordinates;
   }
 
-  void scale_axes(std::span<const double> factors) override {
-    scale_columns(weights_, factors);
-    scale_columns(origin_, factors);
+  void sign_axes(std::span<const double> signs) override {
+    scale_columns(weights_, signs);
+    scale_columns(origin_, signs);
   }
 
   void save(Archive& archive) const override {
@@ -112,11 +113,13 @@ struct Stages<GivenKernel> {
       }
       return by_row.transposed();
     };
-    return scale_exactly(prepared.matrix.rows(), InnerProductKernel{prepared.unit}, read, method.dimensions, job);
+    return scale_exactly(prepared.matrix.rows(), InnerProductKernel{prepared.unit}, read,
+                         job.with_spares(method.dimensions), job);
   }
 
-  static Placement place(const GivenKernel& /*method*/, const Prepared& prepared, Scaled<InnerProductKernel> scaled,
+  static Placement place(const GivenKernel& method, const Prepared& prepared, Scaled<InnerProductKernel> scaled,
                          Job& job) {
+    scaled.keep(method.dimensions);
     Eigenpairs pairs = std::move(scaled.pairs);
     Triangulation<InnerProductKernel> triangulation = std::move(scaled.triangulation);
     // Negative eigenvalues take from the trace.

@@ -22,6 +22,7 @@ class KernelMapping final : public Mapping {
         triangulation_(std::move(triangulation)) {}
 
   Index axes() const override { return triangulation_.weights.cols(); }
+  Index width() const override { return training_.width(); }
 
   Array<double> coordinates_of(const Input& samples, Job& job) const override {
     const Samples queries = training_.admit(samples, job);
@@ -36,13 +37,13 @@ class KernelMapping final : public Mapping {
     return coordinates;
   }
 
-  std::vector<double> distance_to_training(const Input& samples, const Data& /*embedding*/, Job& job) const override {
+  std::vector<double> distances_of(const Input& samples, const Data& /*embedding*/, Job& job) const override {
     return distances_to_nearest(training_.admit(samples, job), training_, job);
   }
 
-  void scale_axes(std::span<const double> factors) override {
-    scale_columns(triangulation_.weights, factors);
-    scale_columns(triangulation_.origin, factors);
+  void sign_axes(std::span<const double> signs) override {
+    scale_columns(triangulation_.weights, signs);
+    scale_columns(triangulation_.origin, signs);
   }
 
   void save(Archive& archive) const override {
@@ -54,8 +55,7 @@ class KernelMapping final : public Mapping {
     triangulation_.save(archive);
   }
 
-  static std::shared_ptr<Mapping> restore(const Archive& archive, Index axes) {
-    const Samples training = Samples::restore(archive.part("training"));
+  static std::shared_ptr<Mapping> restore(const Archive& archive, const Samples& training, Index axes) {
     const std::vector<Vertex> landmarks = archive.vertices("landmarks", training.rows());
     const Index anchors = landmarks.empty() ? training.rows() : std::ssize(landmarks);
     return std::make_shared<KernelMapping>(training, landmarks, Triangulation<Kernel>::restore(archive, anchors, axes),

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cmath>
 #include <concepts>
 #include <optional>
 
@@ -26,19 +28,37 @@ concept DistanceKernel = requires(const Kernel& kernel, View<double> distances, 
 
 /// -(r / unit)^2 / 2, which centring turns into the inner products of points at those distances.
 struct InnerProductKernel {
-  double unit = 1;
+  double unit = 1;   ///< A length near the largest distance.
+  double shift = 0;  ///< Added to r / unit between different samples: Cailliez's correction.
+  double lift = 0;   ///< Added to half its square: Lingoes's correction.
 
   /// Of floats or doubles.
-  void apply(auto distances, View<double> out) const { scale_squares(distances, 1 / unit, -0.5, out); }
+  void apply(auto distances, View<double> out) const {
+    scale_squares(distances, 1 / unit, -0.5, out);
+    if (shift == 0 && lift == 0) return;
+    constexpr double rounding = 1e-12;
+    for (Index i = 0; i < out.rows; ++i) {
+      for (Index j = 0; j < out.cols; ++j) {
+        double& value = out(i, j);
+        if (value < -rounding) value -= shift * (std::sqrt(-2 * value) + shift / 2) + lift;
+      }
+    }
+  }
   void apply(View<double> distances) const { apply(ConstView(distances), distances); }
 
   static InnerProductKernel fitted(double typical, FunctionRef<double()> /*rms*/, Job& /*job*/) { return {typical}; }
-  InnerProductKernel in_units_of(double other) const { return {unit / other}; }
+  InnerProductKernel in_units_of(double other) const { return {unit / other, shift, lift}; }
   double length() const { return unit; }
 
   void save(Archive& archive) const {
     archive.put("kernel", "inner product");
     archive.put_number("unit", unit);
+    archive.put_list("corrections", std::array{shift, lift});
+  }
+
+  static InnerProductKernel restore(const Archive& archive) {
+    const auto added = archive.has("corrections") ? archive.list<double>("corrections", 2) : std::vector<double>(2, 0);
+    return {archive.number("unit"), added[0], added[1]};
   }
 };
 
@@ -68,6 +88,8 @@ struct GaussianKernel {
     archive.put("kernel", "gaussian");
     archive.put_number("unit", width.value_or(1));
   }
+
+  static GaussianKernel restore(const Archive& archive) { return {archive.number("unit")}; }
 };
 
 }  // namespace eigenweave

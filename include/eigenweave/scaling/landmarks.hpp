@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <eigenweave/algebra/magnitude.hpp>
+#include <eigenweave/graph/geodesics.hpp>
 #include <eigenweave/scaling/classical.hpp>
 #include <eigenweave/stages/fair_sample.hpp>
 
@@ -99,7 +100,15 @@ inline Landmarks choose_landmarks(std::span<const double> keys, Index count,
   return landmarks;
 }
 
-/// Scales the landmarks, triangulates every row, and takes the principal axes of the result.
+/// The same under the shortest paths of a graph.
+inline Landmarks path_landmarks(const Geodesics& geodesics, std::span<const double> keys, Index count, const Job& job) {
+  const auto measure = [&](std::span<const Vertex> sources, View<double> out) {
+    job.parallel_for(out.rows, 1, [&](Range row) { geodesics.from_vertex(sources[row.begin], out.row(row.begin)); });
+  };
+  return choose_landmarks(keys, count, measure, job);
+}
+
+/// Scales the landmarks, triangulates every row, and takes the principal axes of the result, with spare ones.
 template <DistanceKernel Kernel>
 Scaled<Kernel> scale_from_landmarks(const Landmarks& landmarks, const Kernel& kernel, Index dimensions, Job& job) {
   const View<const float> table = landmarks.distances.view;
@@ -118,7 +127,7 @@ Scaled<Kernel> scale_from_landmarks(const Landmarks& landmarks, const Kernel& ke
   });
   add_scaled(-1, repeated(center_columns(placed), 1), triangulation.origin);
 
-  Eigenpairs axes = solve(DensePencil{gram(placed, job)}, {dimensions, End::largest}, job);
+  Eigenpairs axes = solve(DensePencil{gram(placed, job)}, {job.with_spares(dimensions), End::largest}, job);
   const double length = kernel.length() / on_table.length();
   scale(axes.vectors, length);
   for (double& value : axes.values) value *= length * length;

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include <eigenweave/scaling/all_pairs.hpp>
+#include <eigenweave/scaling/corrections.hpp>
 #include <eigenweave/scaling/given_kernel.hpp>
 #include <eigenweave/scaling/kernel_mapping.hpp>
 #include <eigenweave/scaling/landmarks.hpp>
@@ -86,6 +87,11 @@ struct Stages<Method> {
     std::vector<Vertex> landmarks = {};
   };
 
+  static Correction correction_of([[maybe_unused]] const Method& method) {
+    if constexpr (requires { Correction{method.correction}; }) return method.correction;
+    return Correction::none;
+  }
+
   /// A full matrix of affinities is the kernel itself.
   static std::optional<GivenKernel> equivalent(const Method& method, std::span<const Input> views) {
     const Input& input = views.front();
@@ -94,8 +100,10 @@ struct Stages<Method> {
     if constexpr (requires { method.width.has_value(); }) shapes_kernel = shapes_kernel || method.width;
     if constexpr (requires { method.standardize; })
       shapes_kernel = shapes_kernel || std::optional<bool>(method.standardize).value_or(false);
-    if (shapes_kernel)
-      refuse("given affinities are the whole kernel, so leave out width, landmarks, standardize and metric");
+    if (shapes_kernel || correction_of(method) != Correction::none) {
+      refuse(
+          "given affinities are the whole kernel, so leave out width, landmarks, standardize, correction and metric");
+    }
     return GivenKernel{method.dimensions};
   }
 
@@ -107,7 +115,11 @@ struct Stages<Method> {
              "; use isomap for a graph of distances, and diffusion or laplacian for one of affinities");
     }
     const bool given = input.kind == InputKind::distances;
-    const std::optional<Index> asked = given && !method.landmarks ? all_landmarks : method.landmarks;
+    const bool corrects = correction_of(method) != Correction::none;
+    if (corrects && method.landmarks.value_or(all_landmarks) < input.rows()) {
+      refuse("a correction needs every distance; leave out landmarks");
+    }
+    const std::optional<Index> asked = (given || corrects) && !method.landmarks ? all_landmarks : method.landmarks;
     check_landmarks(asked, input.rows(), method.dimensions, given && of_inner_products ? 0 : sizeof(double), job);
     prepared.landmarks = landmark_count(asked, input.rows(), method.dimensions);
     return prepared;
@@ -130,15 +142,20 @@ struct Stages<Method> {
       const Kernel kernel = prepared.kernel.fitted(unit, root_mean_square, job);
       return {scale_from_landmarks(chosen, kernel, method.dimensions, job), chosen.rows};
     }
+    const Index axes = job.with_spares(method.dimensions);
     if constexpr (of_inner_products) {
+      if (correction_of(method) != Correction::none) {
+        return {detail::scale_corrected(samples, correction_of(method), unit, axes, job)};
+      }
       if (prepared.input.kind == InputKind::distances) {
-        return {detail::scale_given_matrix(prepared.input.data, {unit}, method.dimensions, job)};
+        return {detail::scale_given_matrix(prepared.input.data, {unit}, axes, job)};
       }
     }
-    return {detail::scale_all_pairs(samples, prepared.kernel, unit, method.dimensions, job)};
+    return {detail::scale_all_pairs(samples, prepared.kernel, unit, axes, job)};
   }
 
-  static Placement place(const Method& /*method*/, const Prepared& prepared, Solved solved, Job& job) {
+  static Placement place(const Method& method, const Prepared& prepared, Solved solved, Job& job) {
+    solved.scaled.keep(method.dimensions);
     auto& [pairs, triangulation, shares] = solved.scaled;
     double negative = 0;
     if constexpr (of_inner_products) {

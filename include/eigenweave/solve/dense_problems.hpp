@@ -78,6 +78,7 @@ inline Eigenpairs solve_standard(const Operator& matrix, std::optional<ConstView
 }  // namespace detail
 
 inline Eigenpairs solve(const Operator& matrix, const Wanted& wanted, const Job& job) {
+  const Job::Accounting accounting(job);
   if (!matrix.apply) refuse("the operator has no `apply` function");
   if (matrix.null_vectors.cols() > 0 && matrix.null_vectors.rows() != matrix.size) {
     refuse("the null vectors have ", matrix.null_vectors.rows(), " rows; the operator's size is ", matrix.size);
@@ -86,6 +87,7 @@ inline Eigenpairs solve(const Operator& matrix, const Wanted& wanted, const Job&
 }
 
 inline Eigenpairs solve(const DensePencil& pencil, const Wanted& wanted, const Job& job) {
+  const Job::Accounting accounting(job);
   const Index size = pencil.a.rows;
   detail::check_symmetric(pencil.a, size, "A");
   const detail::Whitening whitening(pencil.b, size, job);
@@ -98,6 +100,7 @@ inline Eigenpairs solve(const DensePencil& pencil, const Wanted& wanted, const J
 }
 
 inline Eigenpairs solve(const CrossProduct& problem, Wanted wanted, const Job& job) {
+  const Job::Accounting accounting(job);
   const Index rows = problem.cross.rows;
   const Index cols = problem.cross.cols;
   if (wanted.end != End::largest) refuse("a cross product's spectrum mirrors itself, so ask for its largest end");

@@ -60,6 +60,7 @@ struct Eigenpairs {
   std::vector<double> values;  ///< From the wanted end inwards.
   Array<double> vectors;       ///< One a column, with v' B v = 1 and the entry of largest magnitude positive.
   SolverReport diagnostics = {};
+  End end = End::smallest;  ///< The one that was wanted.
 };
 
 }  // namespace eigenweave

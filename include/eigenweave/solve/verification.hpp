@@ -43,6 +43,7 @@ inline std::optional<Eigenpairs> verified(const Operator& matrix, const Wanted& 
     if (!(residual <= wanted.tolerance)) return {};
   }
   for (double& value : pairs.values) value *= norm;
+  pairs.end = wanted.end;
   if (candidate.next) found.eigengap = relative_gap(pairs.values.back(), *candidate.next, 1e-15 * norm);
   return pairs;
 }

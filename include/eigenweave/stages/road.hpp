@@ -9,6 +9,7 @@
 
 #include <eigenweave/algebra/elementwise.hpp>
 #include <eigenweave/stages/mapping.hpp>
+#include <eigenweave/stages/raw_counts.hpp>
 
 // The one road from samples to a model:
 //
@@ -23,7 +24,7 @@ struct Placement {
   /// One column an axis: the training rows' coordinates or, of several views, their stacked directions.
   Array<double> axes;
   std::vector<std::shared_ptr<Mapping>> mappings;  ///< One for each view.
-  std::vector<double> eigenvalues = {};
+  std::vector<double> eigenvalues = {};            ///< Spare ones may follow those of the axes.
   SolverReport diagnostics = {};
   std::vector<double> match_weights = {};
 };
@@ -47,7 +48,7 @@ inline Index sign_axes(Placement& placed) {
   while (filled > 0 && signs[filled - 1] == 0) --filled;
   for (double& sign : signs) sign = sign < 0 ? -1 : 1;
   scale_columns(placed.axes, signs);
-  for (const auto& mapping : placed.mappings) mapping->scale_axes(signs);
+  for (const auto& mapping : placed.mappings) mapping->sign_axes(signs);
   return filled;
 }
 
@@ -67,6 +68,7 @@ inline Fitted finish(Placement placed, Job& job) {
     value = std::min(value, std::numeric_limits<double>::max());
   }
   Report report = job.finish();
+  if (job.with_spares(0) > 0) report.spectrum = placed.eigenvalues;
   report.eigenvalues = std::move(placed.eigenvalues);
   report.eigenvalues.resize(axes, 0);
   report.solver = std::move(placed.diagnostics);
@@ -77,7 +79,7 @@ inline Fitted finish(Placement placed, Job& job) {
 }
 
 template <class Method>
-Fitted follow_road(const Method& method, std::span<const Input> views, Job& job) {
+Placement follow_road(const Method& method, std::span<const Input> views, Job& job) {
   if constexpr (requires { method.equivalent(views, job); }) {
     if (const auto other = method.equivalent(views, job)) return follow_road(*other, views, job);
   }
@@ -88,7 +90,7 @@ Fitted follow_road(const Method& method, std::span<const Input> views, Job& job)
     auto prepared = Stages<Method>::prepare(method, views, job);
     auto solved = Stages<Method>::solve(method, prepared, job);
     job.stage("model");
-    return finish(Stages<Method>::place(method, prepared, std::move(solved), job), job);
+    return Stages<Method>::place(method, prepared, std::move(solved), job);
   } else {
     refuse(job.method(), " is of no family, and names no equivalent for this input");
   }
@@ -109,7 +111,17 @@ Fitted fit_views(const Method& method, std::span<const Input> views, const Conte
     input_bytes += view.data.bytes();
   }
   const Job::Accounting accounting(job, input_bytes);
-  return detail::follow_road(method, views, job);
+  std::vector<Input> prepared(views.begin(), views.end());
+  std::vector<Intake> intakes;
+  for (Input& view : prepared) {
+    if (view.kernel && views.size() == 1)
+      refuse("a view's own kernel is for the cross-view methods; give its matrix as affinities");
+    intakes.push_back({view.column_names, Preparation::learn(view, job)});
+  }
+  Placement placed = detail::follow_road(method, prepared, job);
+  if (views.size() == 1 && views.front().steps.empty()) detail::note_raw_counts(views.front(), placed.axes, job);
+  for (std::size_t i = 0; i < intakes.size(); ++i) placed.mappings[i]->set_intake(std::move(intakes[i]));
+  return detail::finish(std::move(placed), job);
 }
 
 }  // namespace eigenweave

@@ -47,6 +47,15 @@ class CheckedViews {
   const Input& operator[](Index view) const { return views_[view]; }
   std::string name(Index view) const { return describe_view(view, count()); }
   void replace_data(Index view, Data data) { views_[view].data = std::move(data); }
+  /// The views as the problem takes them.
+  CheckedViews for_problem(const CrossViewProblem& problem) const {
+    if (!problem.takes_pairs_as_classes || labelled() || !paired()) return *this;
+    CheckedViews classed = *this;
+    const Labels own = Labels::from(all_rows(views_[0].rows()));
+    for (Input& view : classed.views_) view.labels = own;
+    return classed;
+  }
+
   bool paired() const { return !unpaired_; }
   bool labelled() const { return !views_[0].labels.empty(); }
 
@@ -57,11 +66,11 @@ class CheckedViews {
       refuse(problem.name, " needs paired rows, but ", why_unpaired(),
              "; pair the rows, or use dcca or cvlda with labels");
     }
-    if (needs == Needs::labels || (needs == Needs::pairs_or_labels && !paired())) check_classes(problem);
+    if (needs == Needs::labels || (needs != Needs::nothing && !paired())) check_classes(problem);
     if (problem.dimensions && *problem.dimensions < 1)
       refuse("dimensions is ", *problem.dimensions, "; give at least 1");
-    if (problem.views.landmarks && !problem.views.kernel)
-      refuse("landmarks has a meaning only with kernel; set that too");
+    check_kernels(problem);
+    check_trials(problem);
     check_not_negative("coupling", problem.views.coupling.value_or(0));
     if (problem.views.coupling && problem.traits.basis == Basis::pooled) {
       refuse(problem.name, " has one map for all views, so coupling has no meaning for it; leave coupling out");
@@ -86,6 +95,34 @@ class CheckedViews {
   }
 
  private:
+  void check_kernels(const CrossViewProblem& problem) const {
+    const ViewOptions& options = problem.views;
+    const bool own = std::any_of(views_.begin(), views_.end(), [](const Input& view) { return bool(view.kernel); });
+    if ((options.landmarks && !options.kernel && !own) || (options.width && !options.kernel)) {
+      refuse(options.width ? "width" : "landmarks", " has a meaning only with kernel; set that too");
+    }
+    HeatKernel{options.width}.check();
+    if (own && problem.shares_axes())
+      refuse("a view with its own kernel shares no axes, as this method or coupling needs");
+    if (problem.traits.keeps_columns && (own || options.kernel || options.coupling)) {
+      refuse(problem.name, " chooses among the columns, so it takes no kernel and no coupling");
+    }
+  }
+
+  void check_trials(const CrossViewProblem& problem) const {
+    const ViewOptions& options = problem.views;
+    if (!options.ridges.empty() && (options.choose_ridges || std::ssize(options.ridges) != count())) {
+      refuse("there are ", options.ridges.size(), " ridges; give one for each of the ", count(),
+             " views, or have them chosen");
+    }
+    for (const double ridge : options.ridges) check_not_negative("ridge", ridge);
+    if (options.permutations < 0) refuse("permutations is ", options.permutations, "; give 0 or more");
+    const bool has_trials = options.choose_ridges || options.folds || options.permutations > 0;
+    if (problem.traits.basis == Basis::pooled && (has_trials || !options.ridges.empty())) {
+      refuse(problem.name, " has one map for all views, so it takes one ridge, and no folds or permutations");
+    }
+  }
+
   std::string why_unpaired() const {
     const Index other = unpaired_.value_or(0);
     if (views_[0].rows() != views_[other].rows()) {

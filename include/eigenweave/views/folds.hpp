@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <eigenweave/core/random.hpp>
+#include <eigenweave/evaluate/recognition.hpp>
 #include <eigenweave/views/checked_views.hpp>
 
 namespace eigenweave {
@@ -19,6 +20,8 @@ struct Validation {
   HoldOut hold_out = HoldOut::automatic;
   Index folds = 3;
   Index most_rows = 2000;  ///< Of each view. Larger input is validated on a seeded part, and then fitted whole.
+  Measure measure = Measure::reciprocal_rank;  ///< What the candidates are scored by.
+  Index most_landmarks = 300;                  ///< Of a candidate's kernel features during the contest.
 };
 
 namespace detail {
@@ -67,7 +70,8 @@ class Folds {
         const std::vector<Vertex> rows = rows_where(i, held_out, inside);
         const bool own_classes = inside && view.labels.empty();
         parts.push_back({.data = view.data.select(rows, job),
-                         .labels = own_classes ? Labels::from(rows) : view.labels.select(rows)});
+                         .labels = own_classes ? Labels::from(rows) : view.labels.select(rows),
+                         .kernel = view.kernel});
       }
       return CheckedViews(parts, views_->paired(), job.method());
     };

@@ -19,9 +19,21 @@ struct ViewOptions {
   std::optional<Index> landmarks = {};  ///< Of the kernel; 1,500 by default.
   /// For views with the same columns: pulls their maps together. Try 1.
   std::optional<double> coupling = {};
+  std::optional<double> width = {};  ///< Of the kernel, as a share of the root mean square distance; 1 by default.
+  std::vector<double> ridges = {};   ///< One for each view, in place of the method's `ridge`.
+  bool choose_ridges = false;        ///< Chooses those by the correlation on held-out rows.
+  std::optional<Index> folds = {};   ///< Asks for the figure "held_out_correlation". Where it is needed, 5 by default.
+  Index permutations = 0;            ///< How many seeded ones give the figure "p_value". Try 999.
 };
 
-enum class Needs { nothing, pairs, labels, pairs_or_labels };
+/// What ties the views' rows together.
+enum class Needs {
+  nothing,          ///< The method sees one pooled view.
+  pairs,            ///< Row i of each view is one thing.
+  labels,           ///< Each row has a class.
+  pairs_or_labels,  ///< Pairs if there are any, and otherwise labels.
+  labels_or_pairs,  ///< Labels if there are any, and otherwise pairs.
+};
 
 enum class Basis {
   own,     ///< Each view has its own principal axes. Candidates on which the views disagree are dropped.
@@ -31,13 +43,14 @@ enum class Basis {
 
 /// What a cross-view method needs of its input.
 struct CrossViewTraits {
-  Needs needs = Needs::labels;
+  Needs needs = Needs::labels_or_pairs;
   Basis basis = Basis::own;
   double energy = 1;  ///< The default, which is 0.999 for kernel features.
   /// Whether the defaults give the textbook method, which keeps any number of components and every row as it is.
   bool is_textbook = false;
   /// Whether any orthonormal axes serve when every component is kept, even along which nothing varies.
   bool takes_any_axes = false;
+  bool keeps_columns = false;  ///< Whether the method is about the columns themselves, and takes no components.
 };
 
 /// `directions` states its forms and hands them to a function of directions.hpp. It takes `Views`, or `TwoViews` if the
@@ -60,10 +73,16 @@ struct CrossViewProblem {
   ViewOptions views = {};
   std::function<Directions(const Views&)> directions = {};
 
-  double resolved_energy() const { return energy.value_or(views.kernel ? 0.999 : traits.energy); }
+  bool takes_pairs_as_classes = false;  ///< Where there are no labels.
+
+  double energy_of(bool kernel_features) const { return energy.value_or(kernel_features ? 0.999 : traits.energy); }
   bool shares_axes() const { return traits.basis != Basis::own || views.coupling.value_or(0) > 0; }
 };
 
+/// A problem is its own.
+inline CrossViewProblem problem_of(const CrossViewProblem& problem) { return problem; }
+
+/// Reads the members that a method has.
 template <CrossViewMethod Method>
 CrossViewProblem problem_of(const Method& method) {
   CrossViewProblem problem{.name = std::string(method.name)};

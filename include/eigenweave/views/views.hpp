@@ -41,8 +41,8 @@ inline Eigenpairs largest_cross_terms(const JointForm& form, bool unit_norm, Ind
 class Views {
  public:
   /// `pooled` holds the rows of all views, in their order, if they share their axes.
-  Views(std::vector<Features> views, std::optional<Features> pooled, bool paired)
-      : state_(std::make_shared<State>(State{std::move(views), std::move(pooled), paired})) {}
+  Views(std::vector<Features> views, std::optional<Features> pooled, bool paired, bool lifted)
+      : state_(std::make_shared<State>(State{std::move(views), std::move(pooled), paired, lifted})) {}
 
   Index count() const { return std::ssize(state_->views); }
   const Features& operator[](Index view) const { return state_->views[view]; }
@@ -50,6 +50,9 @@ class Views {
 
   /// Whether row i shows the same thing in every view.
   bool paired() const { return state_->paired; }
+
+  /// Whether any view was replaced by kernel features.
+  bool has_kernel() const { return state_->lifted; }
 
   /// All views' rows about one mean. Refuses unless the views share their axes.
   const Features& pooled() const {
@@ -63,6 +66,40 @@ class Views {
     Views coupled = *this;
     coupled.coupling_ = coupling;
     return coupled;
+  }
+
+  /// The same views with a ridge for each, which stands in for the method's one.
+  Views with_ridges(std::vector<double> ridges) const {
+    Views ridged = *this;
+    ridged.ridges_ = std::move(ridges);
+    return ridged;
+  }
+
+  /// Whether each view has a ridge of its own.
+  bool has_ridges() const { return !ridges_.empty(); }
+  /// A view's own ridge, or else the method's.
+  double ridge_of(Index view, double of_method) const { return has_ridges() ? ridges_[view] : of_method; }
+
+  /// The form with each view's block ridged by that share of its mean diagonal.
+  JointForm ridged(JointForm form, double of_method) const {
+    for (Index i = 0; i < count(); ++i) form.own(i) = form.own(i).ridged(ridge_of(i, of_method));
+    return form;
+  }
+
+  /// Other rows of the same views under the same options, such as those of `Features::select`.
+  Views with_features(std::vector<Features> features) const {
+    Views other = *this;
+    other.state_ = std::make_shared<State>(State{std::move(features), {}, paired(), has_kernel()});
+    return other;
+  }
+
+  /// X_i' X_j times directions of the view j, for paired views. A few directions do not need X_i' X_j itself.
+  Array<double> products_times(Index i, Index j, ConstView directions) const {
+    if (!state_->products.value && 4 * directions.cols < (*this)[j].cols()) {
+      return (*this)[i].transposed_times((*this)[j].times(directions));
+    }
+    const ConstView products = matched_products().cross(std::min(i, j), std::max(i, j)).matrix;
+    return product(i < j ? products : products.transposed(), directions, job());
   }
 
   /// One view's rows of a matrix of stacked directions.
@@ -226,6 +263,7 @@ class Views {
     std::vector<Features> views;
     std::optional<Features> pooled;
     bool paired;
+    bool lifted;
     Cached<JointForm> same_class = {};
     Cached<JointForm> products = {};
     Cached<std::vector<Array<double>>> guide = {};
@@ -282,6 +320,7 @@ class Views {
 
   std::shared_ptr<State> state_;
   double coupling_ = 0;
+  std::vector<double> ridges_;
 };
 
 }  // namespace eigenweave

@@ -61,7 +61,8 @@ std::string describe_sample(const Dataset& samples, Index row) {
   const std::span<const double> values = square.values();
   const Index at = std::ranges::find_if(values, [](double value) { return std::isnan(value); }) - values.begin();
   refuse("has a missing or infinite value between ", describe_sample(samples, at / square.cols()), " and ",
-         describe_sample(samples, at % square.cols()), "; fill it in, or give --drop-incomplete to leave out a sample");
+         describe_sample(samples, at % square.cols()),
+         "; fill it in, or give --drop-incomplete to leave out a sample. smacof and nmds take missing distances");
 }
 
 }  // namespace
@@ -78,7 +79,7 @@ void fill_square(Array<double> square, bool printed, Dataset& samples, const Rea
     if (only_upper || std::isnan(lower)) lower = upper;
     return std::isnan(lower);
   });
-  if (gaps > 0 && !options.table.drop_incomplete) refuse_gap(square, samples);
+  if (gaps > 0 && !options.table.drop_incomplete && !options.keep_gaps) refuse_gap(square, samples);
   if (printed) {
     const Rounding rounding(square.values());
     const Index averaged = count_pairs(square, job, [&](double& lower, double& upper) {
@@ -88,7 +89,8 @@ void fill_square(Array<double> square, bool printed, Dataset& samples, const Rea
     });
     if (averaged > 0) samples.format += text(", ", counted(averaged, "pair"), " that differ by rounding averaged");
   }
-  const std::vector<Vertex> dropped = gaps > 0 ? samples_to_drop(square) : std::vector<Vertex>();
+  const std::vector<Vertex> dropped =
+      gaps > 0 && options.table.drop_incomplete ? samples_to_drop(square) : std::vector<Vertex>();
   samples.data = std::move(square);
   if (dropped.empty()) return;
   samples.notes.push_back(text("dropped ", counted(std::ssize(dropped), "sample"), " with missing values, the first ",

@@ -71,13 +71,33 @@ std::string Chart::frame(const std::string& title) const {
          label({area.center().x, origin.y + 37}, x.title, "middle") + label({18, area.center().y}, y.title, "upright");
 }
 
-EmbeddingChart::EmbeddingChart(ConstView embedding, double legend_width, double inset)
-    : embedding_(embedding),
-      chart_{area_within(width - legend_width, height), {"axis 1"}, {embedding.cols > 1 ? "axis 2" : "row"}} {
-  check_embedding(embedding);
+ConstView columns_in(const Plane& plane, ConstView matrix) {
+  if (matrix.cols <= 1 && plane.across == 0 && plane.up == 1) return matrix;
+  if (std::min(plane.across, plane.up) < 0 || std::max(plane.across, plane.up) >= matrix.cols ||
+      plane.across == plane.up) {
+    refuse("the picture is of axes ", plane.across + 1, " and ", plane.up + 1, " (counting from 1); choose two of the ",
+           matrix.cols);
+  }
+  return {matrix.data + plane.across * matrix.col_stride, matrix.rows, 2, matrix.row_stride,
+          (plane.up - plane.across) * matrix.col_stride};
+}
+
+std::string title_of(const Plane& plane, std::size_t side) {
+  if (!plane.titles.at(side).empty()) return plane.titles.at(side);
+  const Index axis = side == 0 ? plane.across : plane.up;
+  if (axis >= std::ssize(plane.variance_shares)) return text("axis ", axis + 1);
+  return text("axis ", axis + 1, " (", std::round(1000 * plane.variance_shares[axis]) / 10, "%)");
+}
+
+EmbeddingChart::EmbeddingChart(ConstView embedding, const Plane& plane, double legend_width, double inset)
+    : embedding_(columns_in(plane, embedding)),
+      chart_{area_within(width - legend_width, height),
+             {title_of(plane, 0)},
+             {embedding.cols > 1 ? title_of(plane, 1) : "row"}} {
+  check_embedding(embedding_);
   auto& [area, x, y] = chart_;
   for (Index row = 0; row < embedding.rows; ++row) {
-    x.include(embedding(row, 0));
+    x.include(embedding_(row, 0));
     y.include(second(row));
   }
   const double x_unit = (x.high - x.low) / (area.width - 2 * inset);
@@ -110,7 +130,7 @@ void check_one_a_row(Index count, Index rows, std::string_view what) {
 }
 
 std::string legend_entry(Point at, const Color& color, std::string_view name) {
-  return dot({at.x + 5, at.y - 4}, 5, color, name) + label({at.x + 16, at.y}, shortened(name, 14));
+  return dot({at.x + 5, at.y - 4}, 5, color, name) + label({at.x + 16, at.y}, shortened(name, 16));
 }
 
 }  // namespace eigenweave::io::svg

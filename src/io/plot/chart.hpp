@@ -2,8 +2,10 @@
 
 #include <limits>
 #include <string>
+#include <vector>
 
 #include <eigenweave/core/array.hpp>
+#include <eigenweave/io/plot.hpp>
 
 #include "io/plot/svg.hpp"
 
@@ -37,16 +39,17 @@ struct Chart {
   std::string frame(const std::string& title) const;
 };
 
-/// The first two axes of an embedding on one scale, or a lone axis against the row number.
+/// Two axes of an embedding on one scale, or a lone axis against the row number.
 class EmbeddingChart {
  public:
   static constexpr double width = page_width / 2;
   static constexpr double height = 520;
 
   /// Leaves `legend_width` free on the right, and `inset` pixels around the points. Refuses NaN.
-  EmbeddingChart(ConstView embedding, double legend_width, double inset);
+  EmbeddingChart(ConstView embedding, const Plane& plane, double legend_width, double inset);
 
   Point place(Index row) const { return chart_.place(embedding_(row, 0), second(row)); }
+  const Chart& chart() const { return chart_; }
   const Box& area() const { return chart_.area; }
   std::string frame(const std::string& title) const { return chart_.frame(title); }
 
@@ -56,6 +59,14 @@ class EmbeddingChart {
   ConstView embedding_;
   Chart chart_;
 };
+
+/// The plane's columns of a matrix, in its order. Refuses an axis that the matrix lacks.
+ConstView columns_in(const Plane& plane, ConstView matrix);
+/// Such as "axis 2 (17.5%)", for the side 0, across, or 1, up.
+std::string title_of(const Plane& plane, std::size_t side);
+
+/// Writes every name at the nearest free place to its point, with a line if that is some way off.
+std::string names_beside(std::span<const Point> points, std::span<const std::string> names, const Box& area);
 
 /// The plotting area of a panel, inside the room for its ticks and titles.
 Box area_within(double width, double height);

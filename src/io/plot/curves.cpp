@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <cmath>
+#include <iomanip>
 
 #include <eigenweave/core/error.hpp>
 #include <eigenweave/io/plot.hpp>
@@ -36,7 +38,6 @@ Panel curve_panel(const std::vector<Curve>& curves, const CurveStyle& style) {
   Chart chart{area_within(panel.width - (has_legend ? 110 : 0), panel.height),
               {.title = style.x_title, .logarithmic = style.logarithmic_x, .whole_ticks = true},
               {.title = style.y_title}};
-  chart.y.include(0);
   for (const Curve& curve : curves) {
     check_one_a_row(std::ssize(curve.x), std::ssize(curve.y), "x values");
     chart.x.whole_ticks = chart.x.whole_ticks && curve.x.empty();
@@ -45,10 +46,11 @@ Panel curve_panel(const std::vector<Curve>& curves, const CurveStyle& style) {
       chart.y.include(curve.y[i]);
     }
   }
+  if (chart.y.low < 0.5 * chart.y.high) chart.y.include(0);  // A walk's eigenvalues all lie near 1.
   chart.x.pad(0.04);
   chart.y.pad(0.05);
   panel.svg = chart.frame(style.title);
-  for (Index i = 0; i < std::ssize(curves); ++i) {
+  for (Index i = std::ssize(curves) - 1; i >= 0; --i) {  // The first lies on top.
     panel.svg += draw(curves[i], chart, class_color(i));
     const Point entry{chart.area.right() + 16, chart.area.top + 10 + 19 * static_cast<double>(i)};
     if (has_legend) panel.svg += legend_entry(entry, class_color(i), curves[i].name);
@@ -56,13 +58,46 @@ Panel curve_panel(const std::vector<Curve>& curves, const CurveStyle& style) {
   return panel;
 }
 
-std::vector<Panel> spectrum_panels(const Report& report) {
-  std::vector<Panel> panels;
-  if (!report.eigenvalues.empty()) {
-    panels.push_back(curve_panel({{.y = report.eigenvalues}}, {"Spectrum", "axis", "eigenvalue"}));
+Panel shepard_panel(const Report& report) {
+  Panel panel{EmbeddingChart::width, EmbeddingChart::height};
+  Chart chart{area_within(panel.width, panel.height), {"given distance"}, {"embedded distance"}};
+  std::vector<ShepardPoint> pairs = report.shepard;
+  std::ranges::sort(pairs, {}, [](const ShepardPoint& pair) { return std::pair(pair.given, pair.target); });
+  Curve fitted;
+  for (const ShepardPoint& pair : pairs) {
+    chart.x.include(pair.given);
+    chart.y.include(pair.embedded);
+    chart.y.include(pair.target);
+    fitted.x.push_back(pair.given);
+    fitted.y.push_back(pair.target);
   }
+  chart.x.pad(0.04);
+  chart.y.pad(0.05);
+  const auto stress = report.figures.find("stress");
+  panel.svg = chart.frame(text("Shepard diagram", stress != report.figures.end() && !stress->second.empty()
+                                                      ? text(", stress ", std::setprecision(3), stress->second[0])
+                                                      : ""));
+  panel.svg += "<g fill-opacity='0.45'>\n";
+  for (const ShepardPoint& pair : pairs) panel.svg += dot(chart.place(pair.given, pair.embedded), 1.6, class_color(0));
+  panel.svg += "</g>\n" + draw(fitted, chart, class_color(3));
+  return panel;
+}
+
+std::vector<Panel> spectrum_panels(const Report& report) {
+  if (!report.shepard.empty()) return {shepard_panel(report)};
+  std::vector<Panel> panels;
+  const auto add = [&](const std::vector<double>& values, const CurveStyle& style) {
+    std::vector<Curve> curves{{"kept", values}};
+    if (values.size() > report.eigenvalues.size()) {
+      curves.push_back({"further", values});
+      curves[0].y.resize(report.eigenvalues.size());
+      std::fill_n(curves[1].y.begin(), std::max<Index>(0, std::ssize(report.eigenvalues) - 1), NAN);
+    }
+    if (!values.empty()) panels.push_back(curve_panel(curves, style));
+  };
+  add(report.spectrum.empty() ? report.eigenvalues : report.spectrum, {"Spectrum", "axis", "eigenvalue"});
   if (const auto residual = report.figures.find("residual_variance"); residual != report.figures.end()) {
-    panels.push_back(curve_panel({{.y = residual->second}}, {"Residual variance", "axes kept", "1 \u2212 r\u00b2"}));
+    add(residual->second, {"Residual variance", "axes", "1 \u2212 r\u00b2"});
   }
   return panels;
 }

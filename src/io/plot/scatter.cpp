@@ -5,6 +5,8 @@
 #include <eigenweave/io/plot.hpp>
 
 #include "io/plot/chart.hpp"
+#include "io/plot/loadings.hpp"
+#include "io/strings.hpp"
 
 namespace eigenweave::io {
 namespace {
@@ -15,19 +17,32 @@ constexpr Index most_named = 60;
 constexpr Index most_dots = 5000;
 constexpr double legend_step = 19;
 
+// Numbers by their value, and then other names as a person sorts them.
+bool is_listed_before(const std::string& a, const std::string& b) {
+  const auto value_of = [](const std::string& name) {
+    const double value = parse_plain_number(name).value_or(HUGE_VAL);
+    return std::isnan(value) ? HUGE_VAL : value;
+  };
+  return value_of(a) != value_of(b) ? value_of(a) < value_of(b)
+                                    : naturally_before(lower_case(a) + a, lower_case(b) + b);
+}
+
 class Palette {
  public:
-  explicit Palette(const ScatterStyle& style) : style_(&style) {
+  explicit Palette(const ScatterStyle& style) : style_(&style), order_(all_rows(style.labels.classes())) {
     for (const double value : style.values) range_.include(value);
     range_.pad(0);
+    const std::vector<std::string>& names = style.labels.names();
+    std::ranges::sort(order_, [&](Vertex a, Vertex b) { return is_listed_before(names[a], names[b]); });
+    places_ = inverse_of(order_);
   }
 
   bool has_legend() const { return !style_->values.empty() || !style_->labels.empty(); }
 
   Color color_of(Index row) const {
-    if (!style_->values.empty() && std::isnan(style_->values[row])) return {200, 200, 200};
+    if (!style_->values.empty() && !std::isfinite(style_->values[row])) return {200, 200, 200};
     if (!style_->values.empty()) return ramp_color(range_.share_of(style_->values[row]));
-    return class_color(style_->labels.empty() ? 0 : style_->labels.class_of_row()[row]);
+    return class_color(style_->labels.empty() ? 0 : places_[style_->labels.class_of_row()[row]]);
   }
 
   std::string legend(const Box& area) const {
@@ -41,9 +56,10 @@ class Palette {
   std::string class_list(Point at, double bottom) const {
     const Labels& labels = style_->labels;
     std::string out;
-    for (Index i = 0; i < labels.classes(); ++i, at.y += legend_step) {
+    const double step = std::clamp((bottom - at.y) / static_cast<double>(labels.classes()), 12.0, legend_step);
+    for (Index i = 0; i < labels.classes(); ++i, at.y += step) {
       if (at.y > bottom) return out + label(at, text("and ", labels.classes() - i, " more"));
-      out += legend_entry(at, class_color(i), labels.names()[i]);
+      out += legend_entry(at, class_color(i), labels.names()[order_[i]]);
     }
     return out;
   }
@@ -61,6 +77,8 @@ class Palette {
 
   const ScatterStyle* style_;
   Scale range_;
+  std::vector<Vertex> order_;   // Of the classes in the legend.
+  std::vector<Vertex> places_;  // Of each class in that order.
 };
 
 std::string dots(const EmbeddingChart& chart, Index rows, const Palette& palette, const ScatterStyle& style) {
@@ -101,25 +119,10 @@ std::string dot_raster(const EmbeddingChart& chart, Index rows, const Palette& p
   return raster(area, image);
 }
 
-// A name goes on whichever side of its point is free, or is left to the tooltip.
-std::string names_beside(const EmbeddingChart& chart, const std::vector<std::string>& names) {
-  std::vector<Box> taken;
-  std::string out;
-  for (Index row = 0; row < std::ssize(names); ++row) {
-    const std::string name = shortened(names[row], 20);
-    const Point at = chart.place(row);
-    const double width = 5.6 * static_cast<double>(name.size());
-    for (const Box box : {Box{at.x + 7, at.y - 6, width, 11}, Box{at.x - 7 - width, at.y - 6, width, 11}}) {
-      const bool inside = box.left > chart.area().left && box.right() < chart.area().right() + 12;
-      if (!inside || std::any_of(taken.begin(), taken.end(), [&](const Box& other) { return box.overlaps(other); }))
-        continue;
-      out += box.left > at.x ? label({box.left, at.y + 3}, name, "small")
-                             : label({box.right(), at.y + 3}, name, "small end");
-      taken.push_back(box);
-      break;
-    }
-  }
-  return out;
+std::string row_names(const EmbeddingChart& chart, const std::vector<std::string>& names) {
+  std::vector<Point> points;
+  for (Index row = 0; row < std::ssize(names); ++row) points.push_back(chart.place(row));
+  return names_beside(points, names, chart.area());
 }
 
 }  // namespace
@@ -130,10 +133,11 @@ Panel scatter_panel(ConstView embedding, const ScatterStyle& style) {
   check_one_a_row(std::ssize(style.values), rows, "values");
   check_one_a_row(std::ssize(style.row_names), rows, "names");
   const Palette palette(style);
-  const EmbeddingChart chart(embedding, palette.has_legend() ? 110 : 0, 16);
+  const EmbeddingChart chart(embedding, style.plane, palette.has_legend() ? 130 : 0, 16);
   std::string out = rows > most_dots ? dot_raster(chart, rows, palette) + chart.frame(style.title)
                                      : chart.frame(style.title) + dots(chart, rows, palette, style);
-  if (rows <= most_named) out += names_beside(chart, style.row_names);
+  if (rows <= most_named) out += row_names(chart, style.row_names);
+  out += biplot_arrows(style.arrows, style.plane, chart.chart());
   if (palette.has_legend()) out += palette.legend(chart.area());
   return {EmbeddingChart::width, EmbeddingChart::height, out};
 }

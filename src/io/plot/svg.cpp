@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 #include <eigenweave/core/error.hpp>
 
@@ -34,37 +33,6 @@ std::string close(std::string_view element, std::string_view tooltip) {
 }
 
 }  // namespace
-
-Color class_color(Index number) {
-  constexpr std::array<Color, 10> first = {{{0, 114, 178},
-                                            {230, 159, 0},
-                                            {0, 158, 115},
-                                            {204, 51, 17},
-                                            {136, 86, 190},
-                                            {86, 180, 233},
-                                            {140, 86, 60},
-                                            {238, 119, 180},
-                                            {90, 90, 90},
-                                            {170, 185, 40}}};
-  if (number < std::ssize(first)) return first[number];
-  // Steps of the golden angle keep successive hues far apart.
-  const double hue = 2 * std::numbers::pi * std::numbers::phi * static_cast<double>(number);
-  const auto channel = [&](double turn) {
-    return static_cast<float>(105 + 25 * static_cast<double>(number % 3) +
-                              95 * std::cos(hue - turn * std::numbers::pi));
-  };
-  return {channel(0), channel(2.0 / 3), channel(4.0 / 3)};
-}
-
-Color ramp_color(double share) {
-  constexpr std::array<Color, 5> stops = {{{68, 1, 84}, {59, 82, 139}, {33, 145, 140}, {94, 201, 98}, {240, 220, 37}}};
-  const double position = (share > 0 ? std::min(share, 1.0) : 0) * (stops.size() - 1);
-  const std::size_t below = std::min(static_cast<std::size_t>(position), stops.size() - 2);
-  const auto onward = static_cast<float>(position - static_cast<double>(below));
-  Color color{};
-  for (std::size_t i = 0; i < color.size(); ++i) color[i] = std::lerp(stops[below][i], stops[below + 1][i], onward);
-  return color;
-}
 
 std::string css(const Color& color) {
   return text("rgb(", std::lround(color[0]), ',', std::lround(color[1]), ',', std::lround(color[2]), ')');

@@ -63,10 +63,10 @@ class Thumbnails {
 
 }  // namespace
 
-Panel thumbnail_panel(ConstView embedding, const Dataset& images, const std::string& title) {
+Panel thumbnail_panel(ConstView embedding, const Dataset& images, const std::string& title, const Plane& plane) {
   constexpr Index most_tried = 5000;
   const double side = embedding.rows > 100 ? 28 : 44;
-  const EmbeddingChart chart(embedding, 0, side / 2 + 4);
+  const EmbeddingChart chart(embedding, plane, 0, side / 2 + 4);
   const Thumbnails thumbnails(images, embedding.rows, side);
   std::vector<Box> taken;
   std::string out = chart.frame(title);

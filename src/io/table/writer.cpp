@@ -1,5 +1,7 @@
 #include <eigenweave/io/write.hpp>
 
+#include <cmath>
+
 #include "io/formats.hpp"
 #include "io/strings.hpp"
 #include "io/text_output.hpp"
@@ -14,6 +16,7 @@ std::string header_line(const Dataset& dataset, char separator) {
     const bool named = !dataset.column_names.empty() && !dataset.column_names[j].empty();
     cells.push_back(named ? csv_cell(dataset.column_names[j], separator) : text("column", j + 1));
   }
+  for (const ExtraColumn& extra : dataset.extras) cells.push_back(csv_cell(extra.name, separator));
   if (!dataset.labels.empty()) cells.emplace_back("label");
   return joined(cells, {&separator, 1}) + '\n';
 }
@@ -34,6 +37,10 @@ std::string lines_of(const Dataset& dataset, std::span<const Vertex> numbers, In
         append_number(out, value);
       }
       out.push_back(separator);
+    }
+    for (const ExtraColumn& extra : dataset.extras) {
+      const double value = extra.values.at(first + i);
+      out.append(std::isfinite(value) ? csv_number(value) : "NA").push_back(separator);
     }
     if (const Labels& labels = dataset.labels; !labels.empty()) {
       out.append(csv_cell(labels.names()[labels.class_of_row()[first + i]], separator)).push_back(separator);

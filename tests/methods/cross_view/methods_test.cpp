@@ -223,7 +223,8 @@ TEST_CASE("coupling carries over to new classes, and auto finds that") {
                       reference),
               test) > plain + 0.05);
   CHECK(ew::fit(ew::Auto{}, query, reference).report().choices.at("held out") == "classes");
-  CHECK_THAT(ew::fit(ew::Auto{}, training.query, training.reference).report().choices.at("method"), mentions("cca"));
+  // Without labels, each pair is a class.
+  CHECK(ew::fit(ew::Auto{}, training.query, training.reference).report().choices.contains("score of cvlda, ridge 0.1"));
 }
 
 TEST_CASE("unpaired views with awkward columns and classes are matched") {

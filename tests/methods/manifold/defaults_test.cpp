@@ -98,3 +98,12 @@ TEST_CASE("the memory limit bounds the sum of the buffers") {
   const ew::Matrix points = sheet(20'000, 3, 9).samples;
   CHECK_THROWS_AS(ew::fit(ew::Lle{}, points, {.memory_limit = 12'000'000}), ew::TooLarge);
 }
+
+TEST_CASE("distances that are given as affinities get a note, and true affinities do not") {
+  const ew::Matrix points = noise(40, 3, 1);
+  const ew::Matrix distances = distances_between(points, points);
+  ew::Matrix kernel = (-distances.array().square()).exp();
+  kernel.diagonal().setZero();
+  CHECK_THAT(ew::fit(ew::DiffusionMap{}, ew::affinities(distances)).report().summary(), mentions("triangle"));
+  CHECK_THAT(ew::fit(ew::DiffusionMap{}, ew::affinities(kernel)).report().summary(), !mentions("triangle"));
+}

@@ -6,12 +6,13 @@
 #include <eigenweave/methods/cross_view/cloda.hpp>
 #include <eigenweave/methods/cross_view/csr.hpp>
 #include <eigenweave/methods/cross_view/cvlda.hpp>
+#include <eigenweave/methods/cross_view/wccn.hpp>
 #include <eigenweave/views/selection.hpp>
 
 namespace eigenweave {
 
-/// Chooses the method, the energy, kernel features and coupling by cross-validation on the training rows. No one
-/// setting wins on all data, and these choices matter more than the method alone. The report gives every score.
+/// Chooses the method, the ridge, standardising, kernel features and coupling by cross-validation on the training rows.
+/// No one setting wins on all data, and these choices matter more than the method alone. The report gives every score.
 struct Auto {
   static constexpr std::string_view name = "auto";
 
@@ -20,36 +21,43 @@ struct Auto {
   std::optional<bool> paired = {};
   Validation validation = {};
 
-  /// Simplest first. Neighbours in the list that prepare the views alike share that work.
-  std::vector<CrossViewProblem> candidates() const {
+  /// Neighbours in the list that prepare the views alike share that work.
+  std::vector<CrossViewProblem> candidates(Index views) const {
     std::vector<CrossViewProblem> problems;
-    const auto add = [&](const auto& method, double energy, ViewOptions views) {
-      CrossViewProblem& problem = problems.emplace_back(problem_of(method));
-      problem.dimensions = dimensions;
-      problem.energy = energy;
-      problem.standardize = standardize;
-      problem.views = views;
-      problem.views.paired = paired;
+    const auto add = [&](const auto& method, std::initializer_list<double> ridges, const ViewOptions& options,
+                         std::optional<bool> standardized = {}) {
+      if (standardized && standardize) return;
+      for (const double ridge : ridges) {
+        CrossViewProblem& problem = problems.emplace_back(problem_of(method));
+        problem.traits = {.needs = problem.traits.needs, .basis = problem.traits.basis};
+        problem.dimensions = dimensions;
+        problem.standardize = standardized ? standardized : standardize;
+        problem.views = options;
+        problem.views.paired = paired;
+        problem.views.ridges.assign(views, ridge);
+        problem.takes_pairs_as_classes = true;
+      }
     };
-    const Cca cca{.ridge = default_ridge, .scaling = Scaling::ridged};
-    for (const double energy : {0.95, 0.99, 0.999}) {
-      add(Cloda{}, energy, {});
-      add(Cvlda{}, energy, {});
-      add(cca, energy, {});
+    const Cca cca{.scaling = Scaling::ridged};
+    add(Cvlda{}, {0.01, 0.1, 1}, {});
+    add(cca, {0.1, 1}, {});
+    add(Wccn{}, {0.01, 0.1, 1}, {});
+    add(Cloda{}, {0.1}, {});
+    add(Cvlda{}, {0.1}, {}, true);
+    add(Wccn{}, {0.1}, {}, true);
+    add(Wccn{}, {0.01, 0.1, 1}, {.coupling = 1000});
+    add(Cvlda{}, {0.1}, {.coupling = 1});
+    add(Csr{}, {0.1}, {});
+    for (const double width : {1.0, 0.5}) {
+      add(Cvlda{}, {0.01, 0.1}, {.kernel = true, .width = width});
+      add(cca, {0.1}, {.kernel = true, .width = width});
     }
-    for (const double energy : {0.95, 0.99}) {
-      add(Csr{}, energy, {});
-      add(Cvlda{}, energy, {.coupling = 1});
-      add(cca, energy, {.coupling = 1});
-    }
-    add(Cvlda{}, 0.999, {.kernel = true});
-    add(cca, 0.999, {.kernel = true});
-    add(Csr{}, 0.999, {.kernel = true});
+    add(Cvlda{}, {0.1}, {.kernel = true}, true);
     return problems;
   }
 
   std::optional<CrossViewProblem> equivalent(std::span<const Input> samples, Job& job) const {
-    return best_candidate(samples, candidates(), validation, job);
+    return best_candidate(samples, candidates(std::ssize(samples)), validation, job);
   }
 };
 

@@ -6,7 +6,10 @@
 namespace eigenweave {
 
 /// Canonical correlation analysis of paired rows. By default it is the textbook method: it ignores the units of every
-/// column, the variates have variance 1, and the eigenvalues are the canonical correlations.
+/// column, the variates have variance 1, and the eigenvalues are the canonical correlations. Of m views it
+/// maximises the sum of covariances under the sum of variances, and the eigenvalues are (lambda - 1) / (m - 1).
+///
+/// Of two views without a ridge it reports the figure "p_value", by Wilks's test.
 struct Cca {
   static constexpr std::string_view name = "cca";
   static constexpr CrossViewTraits traits{.needs = Needs::pairs, .is_textbook = true};
@@ -21,14 +24,15 @@ struct Cca {
   /// With every component the units do not matter, unless a given ridge acts on them as they are.
   std::optional<bool> resolved_standardize() const {
     if (views.kernel || energy.value_or(1) < 1) return standardize;
-    return ridge > 0 ? standardize.value_or(true) : true;
+    return ridge > 0 || views.choose_ridges || !views.ridges.empty() ? standardize.value_or(true) : true;
   }
 
   Directions directions(const Views& data) const {
+    if (data.has_ridges()) return correlate(data, data.pairs(), 0);
     // Two spans that fill the space of centred columns must meet, whatever the data.
     const Index rows = distinct_pairs(data);
     const bool overfits = data.total_cols() >= rows - 1;
-    const double share = ridge.value_or(overfits || views.kernel ? default_ridge : 0);
+    const double share = ridge.value_or(overfits || data.has_kernel() ? default_ridge : 0);
     if (overfits && (!ridge || share == 0)) {
       data.job().note(text("the views' ranks add up to ", data.total_cols(), " for ", rows,
                            " distinct rows, where plain cca finds correlations of 1 that mean nothing; the ridge is ",
@@ -36,7 +40,11 @@ struct Cca {
     }
     data.job().chose("ridge", text(share));
     Directions found = correlate(data, data.pairs(), share);
-    if (share > 0 || overfits || data.count() > 2 || found.values.empty()) return found;
+    if (share > 0 || overfits || data.count() > 2 || data.coupling() > 0 || found.values.empty()) return found;
+    std::vector<double> p_values = wilks_p_values(found.values, data[0].cols(), data[1].cols(), rows);
+    p_values.resize(std::min(dimensions.value_or(every_axis), std::ssize(p_values)));
+    data.job().chose("test", "Wilks");
+    data.job().measured("p_value", p_values);
     if (const double chance = chance_correlation(data[0].cols(), data[1].cols(), rows);
         found.values[0] < chance || chance > 0.99) {
       data.job().note(text("unrelated views of this size can have a first correlation of ", chance,

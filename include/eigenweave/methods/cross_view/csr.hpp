@@ -19,7 +19,8 @@ struct Csr {
   Directions directions(const TwoViews& data) const {
     check_not_negative("ridge", ridge);
     const Form unit = 1 / static_cast<double>(data.query().cols()) * Form::identity(data.query().cols());
-    const JointForm normal = data.in_each([&](const Features& x) { return x.per_row(x.scatter()) + ridge * unit; }) +
+    const JointForm normal = data.in_each([](const Features& x) { return x.per_row(x.scatter()); }) +
+                             JointForm({data.ridge_of(0, ridge) * unit, data.ridge_of(1, ridge) * unit}) +
                              views.coupling.value_or(1) * JointForm(unit, unit, unit);
     // The views are centred, so centring the indicators would change nothing.
     const auto targets = [](const Features& x) {

@@ -5,7 +5,8 @@
 namespace eigenweave {
 
 /// Partial least squares: the unit-norm weights whose coordinates have the largest covariance, over pairs or, without
-/// them, over rows of one class. By default it is the textbook method, and the eigenvalues are the covariances.
+/// them, over rows of one class. By default it is the textbook method, and the eigenvalues are the covariances. This is
+/// the SVD form, without deflation. More than two views are first scaled to one total variance.
 struct Pls {
   static constexpr std::string_view name = "pls";
   static constexpr CrossViewTraits traits{.needs = Needs::pairs_or_labels, .is_textbook = true, .takes_any_axes = true};
@@ -17,20 +18,13 @@ struct Pls {
   std::optional<bool> standardize = false;
   ViewOptions views = {};
 
-  Directions directions(const TwoViews& data) const {
+  Directions directions(const Views& data) const {
     check_not_negative("ridge", ridge.value_or(0));
-    if (ridge > 0)
+    if (ridge > 0 || data.has_ridges()) {
       data.job().note("a ridge leaves the directions of pls as they are, since its constraint is the identity");
-    Directions found = covary(data, data.matched_products(), dimensions.value_or(every_axis));
-    if (scaling != Scaling::unit_norm) return found;
-    const auto rows = static_cast<double>(data.query().rows());
-    const double edges = data.paired() ? rows - 1 : data.class_edges().same;
-    // A standardised column has variance 1 over n, and a covariance divides by n - 1.
-    const auto unit = [&](const Features& x) {
-      return x.unit() * (x.is_standardized() && data.paired() ? std::sqrt(edges / rows) : 1);
-    };
-    for (double& value : found.values) value = value / edges * unit(data.query()) * unit(data.reference());
-    return found;
+    }
+    Directions found = covary(data, data.matched_products(), data.job().with_spares(dimensions.value_or(every_axis)));
+    return scaling == Scaling::unit_norm ? as_covariances(std::move(found), data) : found;
   }
 };
 

@@ -26,17 +26,18 @@ struct Pca {
     if (!standardizes) detail::note_dominant_columns(x.input, x.moments, job);
     const Centering centering = Centering::of(x.moments, standardizes);
     const std::vector<double> variances = centering.variances(x.moments);
-    Eigenpairs pairs = leading_axes(Centered(x.input.data, centering, job), variances, dimensions, job);
-
+    Eigenpairs pairs = without_spare_vectors(
+        leading_axes(Centered(x.input.data, centering, job), variances, job.with_spares(dimensions), job), dimensions);
+    AffineMap map = principal_map(centering, variances, pairs, dimensions, x.input.rows(), job);
     std::vector<double> shares = pairs.values;
     shares.resize(dimensions, 0);
     scale(as_column(shares), 1 / (sum_of(variances) * static_cast<double>(x.input.rows())));
     job.measured("variance_share", shares);
 
     const double unit = standardizes ? 1 : 1 / centering.factors.front();
-    scale(pairs.vectors, unit);
+    scale(map.matrix, unit);
     for (double& value : pairs.values) value = std::max(value * unit * unit, std::numeric_limits<double>::denorm_min());
-    return {centering, std::move(pairs)};
+    return {std::move(map), std::move(pairs.values), std::move(pairs.diagnostics)};
   }
 };
 

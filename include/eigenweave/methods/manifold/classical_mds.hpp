@@ -15,6 +15,8 @@ struct ClassicalMds {
   /// By default, distances that must be computed are taken to landmarks above 20,000 rows. `all_landmarks` is exact.
   std::optional<Index> landmarks = {};
   std::optional<bool> standardize = false;
+  /// For distances that are not Euclidean. The figure "correction" has the constant.
+  Correction correction = Correction::none;
 
   static InnerProductKernel kernel() { return {}; }
 

@@ -33,6 +33,8 @@ struct BasicDiffusionMap {
   Pieces pieces = Pieces::automatic;
   std::optional<bool> standardize = false;
   Axes axes = Axes::leading;
+  std::optional<Index> root = {};      ///< The row from which to measure pseudotime, for the report's annotations.
+  std::optional<Index> clusters = {};  ///< How many spectral clusters to find, likewise.
 
   void check(const Samples& /*samples*/, const Job& /*job*/) const {
     detail::check_diffusion_time(time);
@@ -52,8 +54,8 @@ struct BasicDiffusionMap {
     add_scaled(1, as_column(weights.diagonal), as_column(degrees));
     PieceEmbedding modes = walk_modes(piece, std::move(weights), degrees, correction);
     scale(modes.vectors, std::sqrt(sum_of(degrees)));
+    for (double& value : modes.eigenvalues) value = 1 - value;
     for (std::size_t axis = 0; axis < modes.scales.size(); ++axis) {
-      modes.eigenvalues[axis] = 1 - modes.eigenvalues[axis];
       modes.scales[axis] = detail::diffusion_scale(modes.eigenvalues[axis], time);
     }
     return modes;

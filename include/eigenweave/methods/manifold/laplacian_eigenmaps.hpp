@@ -17,6 +17,8 @@ struct BasicLaplacianEigenmaps {
   Pieces pieces = Pieces::automatic;
   std::optional<bool> standardize = false;
   Axes axes = Axes::leading;
+  std::optional<Index> root = {};      ///< The row from which to measure pseudotime, for the report's annotations.
+  std::optional<Index> clusters = {};  ///< How many spectral clusters to find, likewise.
 
   PieceEmbedding embed(const Piece& piece) const {
     Affinities weights = affinities_of(piece, kernel);

@@ -10,6 +10,7 @@
 #include <eigenweave/core/random.hpp>
 #include <eigenweave/input/centered.hpp>
 #include <eigenweave/solve/dense_problems.hpp>
+#include <eigenweave/stages/affine_map.hpp>
 
 // The leading eigenpairs of Z' Z for centred data Z, from the smaller of Z' Z and Z Z'. The values are sums of squares,
 // and the vectors are orthonormal axes. Z must not be zero.
@@ -138,6 +139,18 @@ inline Eigenpairs axes_holding(const Centered& matrix, std::span<const double> v
   for (double reached = 0; reached < wanted && kept < values.size(); ++kept) reached += values[kept];
   values.resize(kept);
   return detail::as_axes(matrix, std::move(pairs), job);
+}
+
+/// The map onto the first principal axes, with unit-norm weights and its loadings. Any that `axes` lacks are zero.
+inline AffineMap principal_map(Centering centering, std::span<const double> variances, const Eigenpairs& axes,
+                               Index dimensions, Index rows, const Job& job) {
+  Array<double> weights(axes.vectors.rows(), dimensions, 0);
+  const Index found = std::min(dimensions, axes.vectors.cols());
+  copy(axes.vectors.view().middle_cols(0, found), weights.view().middle_cols(0, found));
+  Array<double> products = weights;
+  scale_columns(products.view().middle_cols(0, found), axes.values);
+  Array<double> loadings = loadings_from(std::move(products), weights, variances, rows, job);
+  return {std::move(centering), std::move(weights), std::move(loadings)};
 }
 
 }  // namespace eigenweave

@@ -1,4 +1,4 @@
-#include "cli/model_input.hpp"
+#include "cli/saved_model.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -6,18 +6,11 @@
 
 #include "io/strings.hpp"
 
+#include <eigenweave/io/model_file.hpp>
+#include <eigenweave/model/saving.hpp>
+
 namespace eigenweave::cli {
 namespace {
-
-// Names cannot hold a zero byte.
-std::string packed(const std::vector<std::string>& names) { return io::joined(names, {"\0", 1}); }
-
-std::vector<std::string> unpacked(const std::string& names) {
-  std::vector<std::string> parts;
-  std::istringstream in(names);
-  for (std::string part; std::getline(in, part, '\0');) parts.push_back(part);
-  return parts;
-}
 
 void compare_columns(const std::vector<std::string>& trained, const std::vector<std::string>& found,
                      Workspace& workspace) {
@@ -54,6 +47,11 @@ std::optional<io::ImageShape> shape_in(const Archive& part, const std::string& n
   return io::ImageShape{lengths[0], lengths[1], lengths[2]};
 }
 
+std::pair<InputKind, Metric> meaning_in(const Archive& part) {
+  return {static_cast<InputKind>(part.count("kind", static_cast<Index>(InputKind::affinities))),
+          static_cast<Metric>(part.count("metric", static_cast<Index>(Metric::correlation)))};
+}
+
 void compare_images(const io::ImageShape& trained, const io::ImageShape& found) {
   if (found.channels != trained.channels) {
     refuse("the model was fitted on ",
@@ -64,13 +62,11 @@ void compare_images(const io::ImageShape& trained, const io::ImageShape& found) 
          trained.height, "; give --resize ", trained.width, 'x', trained.height);
 }
 
-}  // namespace
-
-void remember_input(Archive& model, const std::string& view, const Input& input, const io::Dataset& samples) {
+Archive how_given(const Input& input, const io::Dataset& samples) {
   Archive part;
   part.put_number("kind", static_cast<double>(input.kind));
   part.put_number("metric", static_cast<double>(input.metric));
-  part.put("columns", packed(input.column_names));
+
   const auto& [images, libsvm] = samples.recipe;
   put_shape(part, "image", samples.image);
   put_shape(part, "resize", images.resize);
@@ -80,11 +76,65 @@ void remember_input(Archive& model, const std::string& view, const Input& input,
     part.put_number("libsvm/first", static_cast<double>(libsvm->first));
     part.put_number("libsvm/count", static_cast<double>(libsvm->count));
   }
-  model.put_part("input/" + view, part);
+  return part;
 }
 
-Source source_for_model(const Archive& model, const std::string& view, Source source) {
-  const Archive part = model.part("input/" + view);
+}  // namespace
+
+Archive to_archive(const Fitted& fitted, std::span<const Input> inputs, std::span<const io::Dataset> samples) {
+  Archive archive = eigenweave::to_archive(fitted);
+  for (Index view = 0; view < std::ssize(inputs); ++view) {
+    archive.put_part(detail::intake_entry(view, std::ssize(inputs)), how_given(inputs[view], samples[view]));
+  }
+  return archive;
+}
+
+SavedModel::SavedModel(const Path& path)
+    : archive_(io::read_archive(path)),
+      fitted_(holds_cross_view_model(archive_) ? restore_cross_view(archive_) : restore(archive_)) {}
+
+Archive SavedModel::intake(Index view) const { return archive_.part(detail::intake_entry(view, views())); }
+
+Index SavedModel::view_called(const std::string& word, std::string_view option) const {
+  if (views() == 1 && !word.empty()) refuse(option, " does not apply to a model of one view");
+  if (views() == 1) return 0;
+  const Index number = word == "query" ? 1 : word == "reference" ? 2 : io::parse_count(word).value_or(0);
+  if (number >= 1 && number <= views()) return number - 1;
+  refuse("this is a cross-view model, so give ", option, " query or ", option, " reference, or a number from 1 to ",
+         views());
+}
+
+void SavedModel::expect_several_views(std::string_view command) const {
+  if (views() == 1) refuse("the model is of one view; ", command, " needs a cross-view model");
+}
+
+Input SavedModel::for_matching(Index view, const io::Dataset& samples, Workspace& workspace, Job& job) const {
+  Array<double> projected = mapping(view).transform(input_for(view, samples, workspace), job);
+  if (!fitted_.match_weights.empty()) scale_columns(projected.view(), fitted_.match_weights);
+  return {.data = std::move(projected), .labels = samples.labels};
+}
+
+std::string SavedModel::expectations(Index view) const {
+  const Archive part = intake(view);
+  const Intake& known = mapping(view).intake();
+  std::string lines = io::counted(mapping(view).columns(), "column");
+  if (part.has("kind")) {
+    const auto [kind, metric] = meaning_in(part);
+    lines += kind == InputKind::features ? text(" of features, under the ", name_of(metric), " metric")
+                                         : text(" of ", name_of(kind), " to the training rows");
+  }
+  if (!known.column_names.empty()) lines += "\n  named " + io::listed(known.column_names);
+  if (const auto image = shape_in(part, "image")) {
+    lines += text("\n  ", image->channels == 1 ? "grey" : "colour", " images of ", image->width, " x ", image->height,
+                  part.has("resize") ? ", to which others are resized" : "");
+  }
+  if (!known.preparation.empty()) lines += "\n  before the steps " + known.preparation.describe();
+  return lines;
+}
+
+Source SavedModel::source_for(Index view, Source source) const {
+  const Archive part = intake(view);
+  source.reading.keep_gaps = archive_.text("kind") == "stress";
   auto& [images, libsvm] = source.reading.recipe;
   images = {part.has("grey"), shape_in(part, "resize"), shape_in(part, "image_shape")};
   if (part.has("libsvm/first")) {
@@ -93,14 +143,12 @@ Source source_for_model(const Archive& model, const std::string& view, Source so
   return source;
 }
 
-Input input_for_model(const Archive& model, const std::string& view, const io::Dataset& samples, Workspace& workspace) {
+Input SavedModel::input_for(Index view, const io::Dataset& samples, Workspace& workspace) const {
   Input input = samples.input();
-  const Archive part = model.part("input/" + view);
-  if (part.entries().empty()) return input;  // A model saved from C++.
-  input.kind = static_cast<InputKind>(part.count("kind", static_cast<Index>(InputKind::affinities)));
-  input.metric = static_cast<Metric>(part.count("metric", static_cast<Index>(Metric::manhattan)));
+  const Archive part = intake(view);
+  if (part.has("kind")) std::tie(input.kind, input.metric) = meaning_in(part);  // A model saved from C++ has none.
   if (const auto trained = shape_in(part, "image"); trained && samples.image) compare_images(*trained, *samples.image);
-  const std::vector<std::string> trained = unpacked(part.text("columns"));
+  const std::vector<std::string>& trained = mapping(view).intake().column_names;
   if (input.kind != InputKind::features && trained != samples.column_names) {
     if (const std::vector<Vertex> order = columns_by_name(trained, samples.column_names); !order.empty()) {
       input.data = input.data.transposed().select(order, Job(workspace.context())).transposed();

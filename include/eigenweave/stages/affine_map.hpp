@@ -3,6 +3,7 @@
 #include <string_view>
 #include <utility>
 
+#include <eigenweave/algebra/dense.hpp>
 #include <eigenweave/input/archive.hpp>
 #include <eigenweave/input/centered.hpp>
 #include <eigenweave/stages/checks.hpp>
@@ -32,10 +33,32 @@ inline ColumnMoments checked_moments(const Input& input, const Job& job) {
   return moments;
 }
 
+/// The correlations of the columns of a centred Z with Z * weights, from Z' Z * weights and the columns' variances.
+inline Array<double> loadings_from(Array<double> products, ConstView weights, std::span<const double> variances,
+                                   Index rows, const Job& job) {
+  const auto inverse_roots = [](std::vector<double> squares) {
+    for (double& square : squares) square = square > 0 ? 1 / std::sqrt(square) : 0;
+    return squares;
+  };
+  scale_columns(products, inverse_roots(column_dots(weights, products, job)));
+  scale_rows(products, inverse_roots({variances.begin(), variances.end()}));
+  scale(products, 1 / std::sqrt(static_cast<double>(rows)));
+  return products;
+}
+
 /// Centres rows of features and multiplies them by a matrix.
 struct AffineMap {
   Centering centering = {};
   Array<double> matrix = {};  ///< One row for each feature, and one column for each axis.
+
+  /// The same shape: each feature's correlation with each axis in the training rows. Empty if they are not known.
+  Array<double> loadings = {};
+
+  /// Multiplies each axis by 1 or -1.
+  void sign_axes(std::span<const double> signs) {
+    scale_columns(matrix, signs);
+    scale_columns(loadings, signs);
+  }
 
   /// Refuses anything but Euclidean features of the training width.
   void check(const Input& samples) const {
@@ -64,6 +87,7 @@ struct AffineMap {
     archive.put_list("means", centering.means);
     archive.put_list("factors", centering.factors);
     archive.put("matrix", share(matrix));
+    if (loadings.rows() > 0) archive.put("loadings", share(loadings));
     return archive;
   }
 
@@ -73,7 +97,10 @@ struct AffineMap {
     Archive::expect(matrix.rows > 0 && matrix.cols > 0 && all_finite(matrix), "matrix");
     Archive::expect(all_finite(as_column(centering.means)), "means");
     Archive::expect(all_finite(as_column(centering.factors)), "factors");
-    return {std::move(centering), Array<double>(matrix)};
+    AffineMap map{std::move(centering), Array<double>(matrix)};
+    if (archive.has("loadings"))
+      map.loadings = Array<double>(archive.matrix<double>("loadings", matrix.rows, matrix.cols).view);
+    return map;
   }
 };
 

@@ -1,0 +1,23 @@
+# Compiles the file MISTAKES, and compares the errors with its comments.
+cmake_minimum_required(VERSION 3.21)
+
+list(TRANSFORM INCLUDES PREPEND -I)
+execute_process(COMMAND ${COMPILER} -std=c++20 -fsyntax-only ${INCLUDES} -x c++ ${MISTAKES} ERROR_VARIABLE output)
+string(REPLACE ";" "," output "${output}")
+string(REGEX MATCHALL "error:[^\n]*" errors "${output}")
+string(REGEX MATCHALL "\n" lines "${output}")
+file(READ ${MISTAKES} source)
+string(REGEX MATCHALL "expect: [^\n]*" wanted "${source}")
+foreach(error words IN ZIP_LISTS errors wanted)
+  string(REPLACE "expect: " "" words "${words}")
+  if(NOT words OR NOT error MATCHES "${words}")
+    message(FATAL_ERROR "'${words}' was expected, and not '${error}', in\n${output}")
+  endif()
+endforeach()
+
+list(LENGTH wanted count)
+list(LENGTH lines length)
+math(EXPR most "10 * ${count}")
+if(length GREATER most)
+  message(FATAL_ERROR "${count} mistakes took ${length} lines:\n${output}")
+endif()
