@@ -20,6 +20,7 @@ struct OptionTerms {
   bool takes_real_number = false;
   std::vector<std::string> words = {};
   std::variant<std::monostate, Index, double, std::string> preset = {};  ///< Nothing if the method chooses.
+  bool takes_list = false;
 };
 
 /// The options that only some methods have, as text. A method takes its own, and any that is left is refused.
@@ -54,6 +55,7 @@ class MethodOptions {
   /// Sets numbers between commas.
   template <class Number>
   void take_list(const std::string& flag, std::vector<Number>& numbers) {
+    terms_[flag] = {std::is_integral_v<Number>, std::is_floating_point_v<Number>, {}, {}, true};
     std::istringstream list(pop(flag).value_or(""));
     for (std::string word; std::getline(list, word, ',');) {
       if constexpr (std::is_floating_point_v<Number>) {
