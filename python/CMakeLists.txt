@@ -36,7 +36,7 @@ add_custom_command(OUTPUT ${stubs}
 add_custom_target(eigenweave_python ALL DEPENDS ${stubs})
 
 if(SKBUILD)
-  # The wheel must find the BLAS that it was linked with, which need not be the system's default.
+  # A dependency may lie outside the loader's path.
   set_target_properties(eigenweave_binding PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS eigenweave_binding LIBRARY DESTINATION eigenweave)
   install(FILES ${stubs} DESTINATION eigenweave)

@@ -1,5 +1,4 @@
 #include <nanobind/stl/filesystem.h>
-#include <nanobind/stl/variant.h>
 
 #include <eigenweave/io/model_file.hpp>
 
@@ -13,9 +12,6 @@ namespace {
 using Pickled = std::variant<nb::bytes, NumpyMatrix<const double>, NumpyMatrix<const float>, NumpyMatrix<const Vertex>,
                              NumpyMatrix<const Index>>;
 using Entries = std::map<std::string, Pickled>;
-
-// Not str, since a name from a file may be in any encoding.
-nb::bytes to_bytes(const std::string& words) { return nb::bytes(words.data(), words.size()); }
 
 Pickled to_entry(const std::string& words) { return to_bytes(words); }
 

@@ -1,5 +1,3 @@
-#include <nanobind/stl/variant.h>
-
 #include <array>
 
 #include "binding/binding.hpp"
@@ -40,6 +38,7 @@ void bind_catalog(nb::module_& module) {
   nb::class_<OptionTerms>(module, "OptionTerms", "What an option accepts.")
       .def_ro("takes_whole_number", &OptionTerms::takes_whole_number)
       .def_ro("takes_real_number", &OptionTerms::takes_real_number)
+      .def_ro("takes_list", &OptionTerms::takes_list)
       .def_ro("words", &OptionTerms::words)
       .def_ro("preset", &OptionTerms::preset);
   nb::class_<MethodTerms>(module, "MethodTerms", "What a method accepts.")

@@ -56,11 +56,11 @@ void set_labels(Input& input, const std::vector<std::string>& classes, const Num
   input.labels = Labels(classes).select(borrow(class_of_row));
 }
 
-// The values below `end`, under the library's own names.
+// The values up to `last`, under the library's own names.
 template <class Enum>
-void bind_names(nb::module_& module, const char* type, Enum end) {
+void bind_names(nb::module_& module, const char* type, Enum last) {
   nb::enum_<Enum> names(module, type);
-  for (int number = 0; number < static_cast<int>(end); ++number) {
+  for (int number = 0; number <= static_cast<int>(last); ++number) {
     std::string name(name_of(static_cast<Enum>(number)));
     std::erase(name, '-');
     names.value(name.c_str(), static_cast<Enum>(number));
@@ -76,8 +76,8 @@ void bind_constructors(nb::class_<Input>& input) {
 }  // namespace
 
 void bind_input(nb::module_& module) {
-  bind_names(module, "InputKind", InputKind::objects);
-  bind_names(module, "Metric", Metric::custom);
+  bind_names(module, "InputKind", InputKind::affinities);
+  bind_names(module, "Metric", Metric::correlation);
   nb::class_<Input> input(module, "Input", "Samples, one a row. A dense matrix is borrowed.");
   bind_constructors<double>(input);
   bind_constructors<float>(input);
@@ -86,6 +86,8 @@ void bind_input(nb::module_& module) {
       .def_rw("kind", &Input::kind)
       .def_rw("metric", &Input::metric)
       .def_rw("column_names", &Input::column_names)
+      .def(
+          "set_steps", [](Input& samples, const std::string& list) { samples.steps = parse_steps(list); }, "list"_a)
       .def("set_labels", set_labels, "classes"_a, "class_of_row"_a);
 }
 

@@ -1,8 +1,7 @@
 #include <nanobind/stl/pair.h>
-#include <nanobind/stl/variant.h>
+#include <nanobind/stl/tuple.h>
 
 #include <eigenweave/io/plot.hpp>
-#include <eigenweave/io/report_json.hpp>
 #include <eigenweave/model/saving.hpp>
 
 #include "binding/arrays.hpp"
@@ -40,47 +39,25 @@ Noted distance_to_training(const Fitted& model, const Input& samples, const Cont
   });
 }
 
-AffineMap affine_map_of(const Fitted& model, Index view) {
-  Archive archive;
-  mapping_of(model, view).save(archive);
-  return AffineMap::restore(archive.part(model.mappings.size() == 1 ? "map" : "linear"));
+Noted predict(const Fitted& model, Index view, const Input& samples, Index target, const Context& context) {
+  return noted(context, [&](Job& job) { return mapping_of(model, view).predict(samples, target, job); });
 }
 
-std::pair<NumpyList<double>, Coordinates> linear(const Fitted& model, Index view) {
-  const AffineMap map = affine_map_of(model, view);
-  return {to_numpy(map.centering.means), to_numpy(map.weights())};
+Annotations annotate(const Fitted& model, const Input& samples, const Context& context) {
+  Job job(context);
+  return mapping_of(model, 0).annotate(samples, model.report.annotations, job);
 }
 
-std::vector<double> reciprocals(std::vector<double> values) {
-  for (double& value : values) value = value > 0 ? 1 / value : 0;
-  return values;
+std::optional<std::tuple<NumpyList<double>, Coordinates, Coordinates>> linear(const Fitted& model, Index view) {
+  std::optional<AffineMap> map = mapping_of(model, view).linear();
+  if (!map) return {};
+  return std::tuple(to_numpy(map->centering.means), to_numpy(map->weights()), to_numpy(std::move(map->loadings)));
 }
 
-// The same model with a sample variance of 1 on each axis that is not zero.
-Fitted whitened(const Fitted& model) {
-  Array<double> axes = model.embedding.to_array();
-  std::vector<double> factors = column_moments(model.embedding, Job()).deviations;
-  const auto rows = static_cast<double>(axes.rows());
-  scale(as_column(factors), std::sqrt(rows / (rows - 1)));
-  factors = reciprocals(std::move(factors));
-  const std::shared_ptr<Mapping> mapping = detail::restore_mapping(to_archive(model), axes.cols(), {});
-  mapping->scale_axes(factors);
-  scale_columns(axes, factors);
-  return {std::move(axes), {mapping}, model.report};
-}
-
-// The samples in the span of the axes that have these coordinates. The map's columns must be orthogonal, as PCA's are.
-Noted reconstruct(const Fitted& model, const Input& coordinates, const Context& context) {
-  return noted(context, [&](Job& job) {
-    AffineMap map = affine_map_of(model, 0);
-    check_width(coordinates, map.matrix.cols());
-    check_finite(coordinates, job);
-    scale_columns(map.matrix, reciprocals(column_dots(map.matrix, map.matrix, job)));
-    scale_rows(map.matrix, reciprocals(map.centering.factors));
-    Array<double> samples(repeated(map.centering.means, coordinates.rows()));
-    multiply_add(1.0, coordinates.data.to_array(), map.matrix.view().transposed(), samples, job);
-    return samples;
-  });
+std::vector<nb::bytes> column_names(const Fitted& model, Index view) {
+  std::vector<nb::bytes> names;
+  for (const std::string& name : mapping_of(model, view).intake().column_names) names.push_back(to_bytes(name));
+  return names;
 }
 
 std::string picture(const Fitted& model, const std::vector<std::string>& labels, std::vector<double> values,
@@ -97,21 +74,9 @@ std::string picture(const Fitted& model, const std::vector<std::string>& labels,
   return io::to_svg(io::embedding_panels(embedding, {}, model.report, style));
 }
 
-void bind_report(nb::module_& module) {
-  nb::class_<Report>(module, "Report", "What a fit chose, repaired and measured.")
-      .def_ro("method", &Report::method)
-      .def_ro("eigenvalues", &Report::eigenvalues)
-      .def_ro("choices", &Report::choices)
-      .def_ro("figures", &Report::figures)
-      .def_ro("notes", &Report::notes)
-      .def_prop_ro("iterations", [](const Report& report) { return report.solver.iterations; })
-      .def("to_json", [](const Report& report) { return io::to_json(report); });
-}
-
 }  // namespace
 
 void bind_model(nb::module_& module) {
-  bind_report(module);
   nb::class_<Fitted>(module, "Model", "A fitted model of any number of views. It never changes.")
       .def("__init__", restore_model, "archive"_a, WithoutGil())
       .def("__getstate__", to_archive)
@@ -121,12 +86,16 @@ void bind_model(nb::module_& module) {
       .def_ro("match_weights", &Fitted::match_weights)
       .def_prop_ro("views", [](const Fitted& model) { return model.mappings.size(); })
       .def_prop_ro("axes", [](const Fitted& model) { return model.mappings.front()->axes(); })
+      .def_prop_ro("has_steps", [](const Fitted& model) { return !mapping_of(model, 0).intake().preparation.empty(); })
+      .def(
+          "columns", [](const Fitted& model, Index view) { return mapping_of(model, view).columns(); }, "view"_a)
+      .def("column_names", column_names, "view"_a)
       .def("embedding", [](const Fitted& model) { return to_numpy(model.embedding.to_array()); })
       .def("transform", transform, "view"_a, "samples"_a, "context"_a)
       .def("distance_to_training", distance_to_training, "samples"_a, "context"_a)
-      .def("linear", linear, "view"_a, "The means, and the weights that take centred samples to the axes.")
-      .def("whitened", whitened, WithoutGil())
-      .def("reconstruct", reconstruct, "coordinates"_a, "context"_a)
+      .def("predict", predict, "view"_a, "samples"_a, "target"_a, "context"_a)
+      .def("annotate", annotate, "samples"_a, "context"_a, WithoutGil())
+      .def("linear", linear, "view"_a, "The means, the weights and the loadings, if the model is linear.")
       .def("picture", picture, "labels"_a, "values"_a, "row_names"_a, WithoutGil());
 }
 

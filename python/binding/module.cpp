@@ -24,7 +24,9 @@ void bind(nb::module_& module) {
   bind_context(module);
   bind_input(module);
   bind_archive(module);
+  bind_report(module);
   bind_model(module);
+  bind_pca(module);
   bind_catalog(module);
   bind_neighbors(module);
 }

@@ -13,9 +13,12 @@ from eigenweave._cross_view import (
     DCCA,
     PLSSVD,
     SDA,
+    WCCN,
     AutoCrossView,
     CvLDA,
     CvLPP,
+    SparseCCA,
+    SparsePLS,
     StackedLDA,
     StackedLPP,
     StackedPCA,
@@ -26,7 +29,7 @@ from eigenweave._loading import load
 from eigenweave._manifold import DiffusionMap, Isomap, LocallyLinearEmbedding, SpectralEmbedding
 from eigenweave._neighbors import KNeighborsTransformer
 from eigenweave._picture import Picture
-from eigenweave._scaling import ClassicalMDS, KernelPCA
+from eigenweave._scaling import MDS, ClassicalMDS, KernelPCA
 
 __all__ = [
     "AutoCrossView",
@@ -46,6 +49,7 @@ __all__ = [
     "LPP",
     "LinearDiscriminantAnalysis",
     "LocallyLinearEmbedding",
+    "MDS",
     "MFA",
     "NPE",
     "Note",
@@ -53,10 +57,13 @@ __all__ = [
     "PLSSVD",
     "Picture",
     "SDA",
+    "SparseCCA",
+    "SparsePLS",
     "SpectralEmbedding",
     "StackedLDA",
     "StackedLPP",
     "StackedPCA",
     "load",
+    "WCCN",
     "__version__",
 ]

@@ -2,7 +2,7 @@
 
 from eigenweave._method import from_catalogue
 from eigenweave._parameters import without_effect
-from eigenweave._views import CrossDecomposition, CrossView
+from eigenweave._views import CrossDecomposition, CrossView, Predicting
 
 
 @from_catalogue("cca", renamed={"--standardize": "scale"}, own=without_effect(max_iter=500, tol=1e-6, copy=True))
@@ -17,6 +17,8 @@ class CCA(CrossDecomposition):
         One for each view. ``(X - means_[0]) @ weights_[0]`` gives the first view's variates.
     x_weights_, y_weights_, x_rotations_, y_rotations_ : ndarray of shape (n_features, n_components)
         scikit-learn's names for the first two views' weights.
+    loadings_ : list of ndarray
+        Each column's correlation with each of its view's variates. The first two are `x_loadings_` and `y_loadings_`.
     n_iter_ : list of int
         1 for each axis, since nothing is iterated.
     """
@@ -36,6 +38,16 @@ class PLSSVD(CrossDecomposition):
         The covariances.
     x_weights_, y_weights_ : ndarray of shape (n_features, n_components)
     """
+
+
+@from_catalogue("scca")
+class SparseCCA(Predicting):
+    """Sparse CCA of two paired views: each axis uses only `keep` columns of a view."""
+
+
+@from_catalogue("spls")
+class SparsePLS(Predicting):
+    """Sparse partial least squares of two paired views: each axis uses only `keep` columns of a view."""
 
 
 @from_catalogue("auto")
@@ -76,6 +88,11 @@ class CLODA(CrossView):
 @from_catalogue("csr")
 class CSR(CrossView):
     """Coupled spectral regression onto the classes. It needs labels, and views with the same columns."""
+
+
+@from_catalogue("wccn")
+class WCCN(CrossView):
+    """Within-class covariance normalisation, which also suits new classes. It needs labels or pairs."""
 
 
 @from_catalogue("pca")

@@ -5,6 +5,7 @@ from typing import Any, Self
 import numpy as np
 
 from eigenweave._core import Model
+from eigenweave._estimator import Flags
 from eigenweave._input import Floats, Matrix, like, set_labels
 from eigenweave._method import Method
 from eigenweave._model_file import Origin
@@ -17,16 +18,7 @@ class Embedding(Method):
 
     def fit(self, X: Matrix, y: Any = None) -> Self:
         """Fits the model to `X`, which has one sample a row. `y` holds the classes, if the method is supervised."""
-        matrix, samples = self._training_input(X)
-        if self._uses_labels:
-            if y is None:
-                raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None")
-            self.classes_ = set_labels(samples, y)
-        self._fit([samples])
-        for name, value in vars(self).items():
-            if name.endswith("_") and name != "classes_" and isinstance(value, np.ndarray) and value.dtype == float:
-                setattr(self, name, like(matrix, value))
-        return self
+        return self._fit_samples(X, y)
 
     def fit_transform(self, X: Matrix, y: Any = None) -> Floats:
         """Fits the model, and gives `embedding_`: a row of coordinates for each sample."""
@@ -48,6 +40,18 @@ class Embedding(Method):
         tags = super().__sklearn_tags__()
         tags.target_tags.required = self._uses_labels
         return tags
+
+    def _fit_samples(self, X: Matrix, y: Any, matrices: Flags | None = None) -> Self:
+        matrix, samples = self._training_input(X)
+        if self._uses_labels and y is None:
+            raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None")
+        if self._uses_labels:
+            self.classes_ = set_labels(samples, y)
+        self._fit([samples], matrices)
+        for name, value in vars(self).items():
+            if name.endswith("_") and name != "classes_" and isinstance(value, np.ndarray) and value.dtype == float:
+                setattr(self, name, like(matrix, value))
+        return self
 
     def _adopt(self, model: Model, origin: Origin) -> None:
         super()._adopt(model, origin)

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from numbers import Integral
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeAlias
 
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import check_random_state
@@ -16,6 +16,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from eigenweave._core import Context, Input, default_threads
 from eigenweave._input import ARRAY_CHECKS, Matrix, as_input
 from eigenweave._parameters import Parameter, spelled
+
+Flags: TypeAlias = dict[str, str | Input]
 
 
 class Note(UserWarning):
@@ -64,6 +66,7 @@ def bytes_for(memory_limit: Any) -> int | None:
 
 class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     _parameters: ClassVar[list[Parameter]]
+    _also_takes: ClassVar[dict[str, str]] = {}  # Types that a parameter takes beyond those that it declares.
     _shared_parameters: ClassVar[list[Parameter]] = [
         Parameter("n_jobs", None, "int | None", "Threads. None is every core."),
         Parameter("random_state", None, "int | RandomState | None", "Of start vectors and landmarks. None is 0."),
@@ -77,9 +80,9 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
 
-    def _flags(self) -> dict[str, str]:
+    def _flags(self) -> Flags:
         """The catalogue's options that differ from their defaults."""
-        flags = {}
+        flags: Flags = {}
         for parameter in self._parameters:
             value = getattr(self, parameter.name)
             if parameter.is_default(value):

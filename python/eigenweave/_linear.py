@@ -1,13 +1,14 @@
 """The methods that learn a matrix."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from sklearn.decomposition import PCA as ProbabilisticPCA
 from sklearn.utils.validation import check_array, check_is_fitted
 
-from eigenweave._core import Input, Model
+from eigenweave._core import Input, Model, reconstruct, whitened
 from eigenweave._embedding import Embedding
+from eigenweave._estimator import Flags
 from eigenweave._input import ARRAY_CHECKS, Floats, Matrix, as_input, like
 from eigenweave._method import from_catalogue
 from eigenweave._model_file import Origin
@@ -17,10 +18,13 @@ from eigenweave._parameters import Parameter, spelled, unsupported, without_effe
 class LinearEmbedding(Embedding):
     mean_: Floats
     components_: Floats
+    loadings_: Floats
 
     def _adopt(self, model: Model, origin: Origin) -> None:
         super()._adopt(model, origin)
-        self.mean_, weights = model.linear(0)
+        linear = model.linear(0)
+        assert linear is not None
+        self.mean_, weights, self.loadings_ = linear
         self.components_ = weights.T
 
 
@@ -42,11 +46,14 @@ class PCA(LinearEmbedding):
     components_ : ndarray of shape (n_components, n_features)
         ``(X - mean_) @ components_.T`` gives the axes, before any whitening.
     mean_ : ndarray of shape (n_features,)
+    loadings_ : ndarray of shape (n_features, n_components)
     explained_variance_, explained_variance_ratio_, singular_values_ : ndarray of shape (n_components,)
     noise_variance_ : float
         The mean variance of the components that were left out.
     n_components_, n_samples_ : int
     """
+
+    _also_takes: ClassVar[dict[str, str]] = {"n_components": "float | None"}
 
     explained_variance_: Floats
     explained_variance_ratio_: Floats
@@ -56,10 +63,10 @@ class PCA(LinearEmbedding):
 
     def inverse_transform(self, X: Matrix) -> Floats:
         """The samples in the span of the components that have these coordinates."""
-        check_is_fitted(self)
+        self._check_has_no_steps("inverse_transform")
         matrix = check_array(X, **ARRAY_CHECKS)
         with self._running() as context:
-            return like(matrix, self._model_.reconstruct(as_input(matrix), context)[0])
+            return like(matrix, reconstruct(self._model_, as_input(matrix), context))
 
     def get_covariance(self) -> Any:
         """The covariance of the probabilistic model: the components, and equal noise in the other directions."""
@@ -77,9 +84,14 @@ class PCA(LinearEmbedding):
         """The mean log-likelihood."""
         return float(self._probabilistic().score(X))
 
+    def _check_has_no_steps(self, user: str) -> None:
+        check_is_fitted(self)
+        if self._model_.has_steps:
+            raise ValueError(f"{user} cannot undo the steps of prepare; leave it out")
+
     def _probabilistic(self) -> Any:
         """scikit-learn's PCA with our fitted attributes, which are all that its probabilistic model needs."""
-        check_is_fitted(self)
+        self._check_has_no_steps("the probabilistic model")
         lengths = np.linalg.norm(self.components_, axis=1)
         if not np.allclose(lengths[lengths > 0], 1, atol=1e-5):
             raise ValueError("the probabilistic model needs columns that were not standardised; scale them beforehand")
@@ -87,7 +99,7 @@ class PCA(LinearEmbedding):
         vars(peer).update({name: value for name, value in vars(self).items() if name.endswith("_")})
         return peer
 
-    def _solve(self, views: list[Input], flags: dict[str, str]) -> Model:
+    def _solve(self, views: list[Input], flags: Flags) -> Model:
         wanted = self.n_components
         is_share = isinstance(wanted, float | np.floating) and 0 < wanted < 1
         if wanted is None or is_share:
@@ -96,7 +108,7 @@ class PCA(LinearEmbedding):
         if is_share:
             short = np.count_nonzero(np.cumsum(model.report.figures["variance_share"])[:-1] <= wanted)
             model = super()._solve(views, flags | {"--dimensions": spelled(short + 1)})
-        return model.whitened() if self._choice("whiten", [False, True]) else model
+        return whitened(model) if self._choice("whiten", [False, True]) else model
 
     def _adopt(self, model: Model, origin: Origin) -> None:
         super()._adopt(model, origin)
@@ -104,12 +116,13 @@ class PCA(LinearEmbedding):
         self.singular_values_ = np.sqrt(self.eigenvalues_)
         self.explained_variance_ = self.eigenvalues_ / (self.n_samples_ - 1)
         self.explained_variance_ratio_ = np.array(model.report.figures["variance_share"])
-        left_out = min(self.n_samples_, len(self.mean_)) - self.n_components_
-        unexplained = max(0, 1 - self.explained_variance_ratio_.sum())
-        total = self.explained_variance_[0] / self.explained_variance_ratio_[0]
-        self.noise_variance_ = total * unexplained / left_out if left_out > 0 else 0.0
         if self.whiten:
             self.components_ *= np.sqrt(self.explained_variance_)[:, np.newaxis]
+        if not model.has_steps:
+            left_out = min(self.n_samples_, len(self.mean_)) - self.n_components_
+            unexplained = max(0, 1 - self.explained_variance_ratio_.sum())
+            total = self.explained_variance_[0] / self.explained_variance_ratio_[0]
+            self.noise_variance_ = total * unexplained / left_out if left_out > 0 else 0.0
 
 
 @from_catalogue(
@@ -128,15 +141,18 @@ class LinearDiscriminantAnalysis(LinearEmbedding):
     ----------
     components_ : ndarray of shape (n_components, n_features)
     mean_ : ndarray of shape (n_features,)
+    loadings_ : ndarray of shape (n_features, n_components)
     scalings_, xbar_ : ndarray
         scikit-learn's names for ``components_.T`` and `mean_`.
     classes_ : ndarray of shape (n_classes,)
     """
 
+    _also_takes: ClassVar[dict[str, str]] = {"n_components": "None"}
+
     scalings_: Floats
     xbar_: Floats
 
-    def _flags(self) -> dict[str, str]:
+    def _flags(self) -> Flags:
         flags = super()._flags()
         if self.n_components is None:
             flags["--dimensions"] = spelled(max(1, min(len(self.classes_) - 1, self.n_features_in_)))
@@ -155,6 +171,7 @@ class LPP(LinearEmbedding):
     ----------
     components_ : ndarray of shape (n_components, n_features)
     mean_ : ndarray of shape (n_features,)
+    loadings_ : ndarray of shape (n_features, n_components)
     """
 
 
@@ -166,6 +183,7 @@ class NPE(LinearEmbedding):
     ----------
     components_ : ndarray of shape (n_components, n_features)
     mean_ : ndarray of shape (n_features,)
+    loadings_ : ndarray of shape (n_features, n_components)
     """
 
 
@@ -177,5 +195,6 @@ class MFA(LinearEmbedding):
     ----------
     components_ : ndarray of shape (n_components, n_features)
     mean_ : ndarray of shape (n_features,)
+    loadings_ : ndarray of shape (n_features, n_components)
     classes_ : ndarray of shape (n_classes,)
     """

@@ -8,7 +8,7 @@ import numpy as np
 import eigenweave
 from eigenweave._core import InputKind, Model
 from eigenweave._method import Method
-from eigenweave._model_file import Origin, read_model
+from eigenweave._model_file import Origin, column_names_of, read_model
 
 
 def estimator_for(model: Model, origin: Origin) -> Any:
@@ -23,12 +23,11 @@ def estimator_for(model: Model, origin: Origin) -> Any:
     # A method's own class has it first, where another may only fall back on it.
     kind = min(fitting, key=lambda kind: kind._methods.index(method))
     estimator = kind(n_components=model.axes, **kind._parameters_for(method))
-    view = origin.views[0]
-    if view.kind == InputKind.affinities:
+    if origin.kind == InputKind.affinities:
         name = next((name for name in ("affinity", "kernel") if hasattr(estimator, name)), "metric")
         return estimator.set_params(**{name: "precomputed"})
     if hasattr(estimator, "metric"):
-        estimator.metric = "precomputed" if view.kind == InputKind.distances else view.metric.name
+        estimator.metric = "precomputed" if origin.kind == InputKind.distances else origin.metric.name
     return estimator
 
 
@@ -40,10 +39,8 @@ def load(path: str | PathLike[str]) -> Any:
     """
     model, origin = read_model(path)
     estimator = estimator_for(model, origin)
-    first = origin.views[0]
-    if first.columns:
-        estimator.n_features_in_ = first.columns
-    if first.column_names:
-        estimator.feature_names_in_ = np.array(first.column_names, dtype=object)
+    estimator.n_features_in_ = model.columns(0)
+    if names := column_names_of(model, 0):
+        estimator.feature_names_in_ = np.array(names, dtype=object)
     estimator._adopt(model, origin)
     return estimator

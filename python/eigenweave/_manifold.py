@@ -2,8 +2,10 @@
 
 from typing import Any, ClassVar
 
-from eigenweave._core import InputKind, Model
+from eigenweave._core import Annotations, InputKind, Model
 from eigenweave._embedding import Embedding
+from eigenweave._estimator import Flags
+from eigenweave._input import Floats, Matrix
 from eigenweave._measured import Measured
 from eigenweave._method import from_catalogue
 from eigenweave._model_file import Origin
@@ -17,6 +19,11 @@ AFFINITIES = {
     "precomputed": InputKind.affinities,
     "precomputed_nearest_neighbors": InputKind.distances,
 }
+
+
+def asked_for(annotations: Annotations) -> dict[str, Any]:
+    lists = {"pseudotime": annotations.pseudotime, "labels": annotations.clusters}
+    return {name: values for name, values in lists.items() if len(values)}
 
 
 class GraphEmbedding(Measured, Embedding):
@@ -94,11 +101,25 @@ class WalkEmbedding(GraphEmbedding):
         GAMMA,
     ]
 
+    pseudotime_: Floats
+    labels_: Any
+
+    def annotate(self, X: Matrix) -> dict[str, Any]:
+        """The ``"pseudotime"`` of new samples if the fit had a `root`, and their ``"labels"`` if it had `clusters`."""
+        samples = self._new_input(X)[1]
+        with self._running() as context:
+            return asked_for(self._model_.annotate(samples, context))
+
+    def _adopt(self, model: Model, origin: Origin) -> None:
+        super()._adopt(model, origin)
+        for name, values in asked_for(model.report.annotations).items():
+            setattr(self, f"{name}_", values)
+
     def _input_kind(self) -> InputKind:
         given = AFFINITIES.get(self.affinity) if isinstance(self.affinity, str) else None
         return super()._input_kind() if given is None else given
 
-    def _flags(self) -> dict[str, str]:
+    def _flags(self) -> Flags:
         flags = super()._flags()
         affinity = self._choice("affinity", AFFINITIES)
         if affinity in ("rbf", "precomputed"):  # Every pair counts, as in scikit-learn.
@@ -121,6 +142,10 @@ class SpectralEmbedding(WalkEmbedding):
     embedding_ : ndarray of shape (n_samples, n_components)
     eigenvalues_ : ndarray of shape (n_components,)
     n_neighbors_ : int or None
+    pseudotime_ : ndarray of shape (n_samples,)
+        From 0 at the row numbered `root` to 1, if that is given.
+    labels_ : ndarray of shape (n_samples,)
+        Each row's spectral cluster, if `clusters` is given.
     """
 
 
@@ -136,4 +161,8 @@ class DiffusionMap(WalkEmbedding):
     eigenvalues_ : ndarray of shape (n_components,)
         Of the walk, descending from below 1.
     n_neighbors_ : int or None
+    pseudotime_ : ndarray of shape (n_samples,)
+        From 0 at the row numbered `root` to 1, if that is given.
+    labels_ : ndarray of shape (n_samples,)
+        Each row's spectral cluster, if `clusters` is given.
     """

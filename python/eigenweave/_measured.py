@@ -6,8 +6,13 @@ from eigenweave._core import Input, InputKind, Metric
 from eigenweave._estimator import Estimator
 from eigenweave._parameters import Parameter
 
-METRICS = {metric.name: metric for metric in Metric}
-METRICS |= {"l2": Metric.euclidean, "l1": Metric.manhattan, "cityblock": Metric.manhattan}
+METRICS = {metric.name: metric for metric in Metric if metric != Metric.custom}
+METRICS |= {
+    "bray-curtis": Metric.braycurtis,
+    "l2": Metric.euclidean,
+    "l1": Metric.manhattan,
+    "cityblock": Metric.manhattan,
+}
 MINKOWSKI = {1: Metric.manhattan, 2: Metric.euclidean}
 
 
@@ -23,11 +28,16 @@ class Measured(Estimator):
         tags.input_tags.pairwise = self._input_kind() != InputKind.features
         return tags
 
+    def _metric_name(self) -> Any:
+        return self.metric
+
     def _input_kind(self) -> InputKind:
-        return InputKind.distances if self.metric == "precomputed" else InputKind.features
+        return InputKind.distances if self._metric_name() == "precomputed" else InputKind.features
 
     def _metric(self) -> Metric:
-        name = self._choice("metric", [*METRICS, "minkowski", "precomputed"])
+        name, names = self._metric_name(), [*METRICS, "minkowski", "precomputed"]
+        if not isinstance(name, str) or name not in names:
+            raise self._refusal("metric", ", ".join(names))
         given = dict(self.metric_params or {})
         power = given.pop("p", self.p) if name == "minkowski" else 2
         if given:

@@ -9,10 +9,10 @@ import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from eigenweave._core import Input, Model, fit, methods
-from eigenweave._estimator import Estimator
+from eigenweave._estimator import Estimator, Flags
 from eigenweave._input import Floats, Matrix, like
-from eigenweave._model_file import Origin, ViewRecord, write_model
-from eigenweave._parameters import Class, Parameter, with_parameters
+from eigenweave._model_file import Origin, write_model
+from eigenweave._parameters import Class, Parameter, spelled, with_parameters
 from eigenweave._picture import Picture
 
 CATALOGUES = {cross_view: methods(cross_view) for cross_view in (False, True)}
@@ -25,7 +25,9 @@ def from_catalogue(
 
     def complete(estimator: Any) -> Any:
         terms = [CATALOGUES[estimator._is_cross_view][name] for name in names]
-        options = {flag: option for method in reversed(terms) for flag, option in method.options.items()}
+        offers = [offer for method in terms for offer in method.options.items()]
+        # Where one method has a default and another chooses for itself, None must stand for both.
+        options = dict(sorted(offers, key=lambda offer: offer[1].preset is None))
         estimator._methods, estimator._uses_labels = names, terms[0].uses_labels
         return with_parameters(options, *own or [], renamed=renamed)(estimator)
 
@@ -36,6 +38,9 @@ class Method(Estimator):
     _is_cross_view: ClassVar[bool]
     _methods: ClassVar[tuple[str, ...]]
     _uses_labels: ClassVar[bool]
+    _shared_parameters: ClassVar[list[Parameter]] = [
+        Parameter("prepare", None, "Sequence[str] | None", "Steps that the model does first: total, log1p, pca:50...")
+    ]
 
     eigenvalues_: Floats
     n_components_: int
@@ -89,15 +94,17 @@ class Method(Estimator):
         """The parameters that make `_method` give this."""
         return {}
 
-    def _solve(self, views: list[Input], flags: dict[str, str]) -> Model:
+    def _solve(self, views: list[Input], flags: Flags) -> Model:
         with self._running(fitting=True) as context:
             return fit(self._method(), flags, views, context)
 
-    def _fit(self, views: list[Input]) -> None:
-        model = self._solve(views, self._flags())
+    def _fit(self, views: list[Input], matrices: Flags | None = None) -> None:
+        if self.prepare:
+            for view in views:
+                view.set_steps(spelled(self.prepare))
+        model = self._solve(views, self._flags() | (matrices or {}))
         changed = {p.name: value for p in self._parameters if not p.is_default(value := getattr(self, p.name))}
-        records = [ViewRecord(view.kind, view.metric, view.column_names, view.cols) for view in views]
-        self._adopt(model, Origin(self._catalogued_name(), changed, self._seed_, records))
+        self._adopt(model, Origin(views[0].kind, views[0].metric, self._catalogued_name(), changed, self._seed_))
         self._warn_of(model.report.notes)
 
     @classmethod

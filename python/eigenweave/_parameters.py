@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -58,6 +58,7 @@ def annotation_of(terms: OptionTerms) -> str:
         "float": terms.takes_real_number,
         "bool": len(words) < len(terms.words),
         f"Literal{words}": bool(words),
+        f"Sequence[{'int' if terms.takes_whole_number else 'float'}]": terms.takes_list,
         "None": terms.preset is None,
     }
     return " | ".join(kind for kind, is_taken in kinds.items() if is_taken)
@@ -65,7 +66,7 @@ def annotation_of(terms: OptionTerms) -> str:
 
 def parameters_for(options: Mapping[str, OptionTerms], renamed: Mapping[str, str]) -> Iterator[Parameter]:
     names = SCIKIT_LEARN_NAMES | dict(renamed)
-    for flag in sorted(options, key=lambda flag: flag not in SCIKIT_LEARN_NAMES):
+    for flag in sorted(options, key=lambda flag: (flag not in SCIKIT_LEARN_NAMES, flag)):
         preset = options[flag].preset
         yield Parameter(
             name=names.get(flag, flag.removeprefix("--").replace("-", "_")),
@@ -112,7 +113,11 @@ def with_parameters(
 
     def complete(estimator: Any) -> Any:
         shared = [p for base in estimator.__mro__ for p in vars(base).get("_shared_parameters", ())]
-        estimator._parameters = [*parameters_for(options, renamed or {}), *own, *shared]
+        wider = getattr(estimator, "_also_takes", {})
+        estimator._parameters = [
+            replace(p, annotation=f"{wider[p.name]} | {p.annotation}") if p.name in wider else p
+            for p in (*parameters_for(options, renamed or {}), *own, *shared)
+        ]
         estimator.__init__ = constructor(estimator._parameters)
         estimator.__init__.__qualname__ = f"{estimator.__name__}.__init__"
         estimator.__doc__ = documented(estimator.__doc__ or "", estimator._parameters)

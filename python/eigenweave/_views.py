@@ -1,16 +1,17 @@
 """The estimators of two views or more."""
 
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from scipy import sparse
+from sklearn.metrics import r2_score
 from sklearn.utils.validation import check_array, check_is_fitted
 
 from eigenweave._core import Input, Model
 from eigenweave._estimator import warn_caller
-from eigenweave._input import ARRAY_CHECKS, Floats, Matrix, as_input, set_labels
+from eigenweave._input import ARRAY_CHECKS, Floats, Matrix, as_input, like, set_labels
 from eigenweave._method import Method
-from eigenweave._model_file import Origin
+from eigenweave._model_file import Origin, column_names_of
 
 
 def column_names(view: Matrix) -> list[str]:
@@ -46,13 +47,17 @@ def labels_by_view(labels: Any, views: int) -> list[Any]:
 
 class CrossView(Method):
     _is_cross_view = True
+    _also_takes: ClassVar[dict[str, str]] = {"ridge": "Literal['auto'] | Sequence[float]"}
 
+    loadings_: list[Floats]
     weights_: list[Floats]
     means_: list[Floats]
     x_weights_: Floats
     y_weights_: Floats
     x_rotations_: Floats
     y_rotations_: Floats
+    x_loadings_: Floats
+    y_loadings_: Floats
 
     def fit(self, X: Matrix, y: Matrix, *more: Matrix, labels: Any = None) -> Self:
         """Learns a common space for the views `X`, `y` and any more, each with one sample a row.
@@ -86,14 +91,7 @@ class CrossView(Method):
 
         `for_matching` shortens the weak axes, where the method's own scaling does not, as matching rows needs.
         """
-        check_is_fitted(self)
-        if not 0 <= view < self._model_.views:
-            raise ValueError(f"view is {view}; this model has the views 0 to {self._model_.views - 1}")
-        matrix, samples = self._new_input(X) if view == 0 else later_view(X)
-        trained = self._origin_.views[view].column_names
-        if trained and samples.column_names and samples.column_names != trained:
-            raise ValueError(f"view {view} has other column names than in the fit, or has them in another order")
-        coordinates = self._project(view, matrix, samples)
+        coordinates = self._project(view, *self._view_input(X, view))
         if for_matching and (weights := self._model_.match_weights):
             coordinates *= weights
         return coordinates
@@ -103,14 +101,48 @@ class CrossView(Method):
         tags.target_tags.required = tags.target_tags.multi_output = True
         return tags
 
+    def _view_input(self, X: Matrix, view: int) -> tuple[Matrix, Input]:
+        if view == 0:
+            return self._new_input(X)
+        check_is_fitted(self)
+        matrix, samples = later_view(X)
+        if samples.column_names and column_names_of(self._model_, view) not in ([], samples.column_names):
+            raise ValueError(f"view {view} has other column names than in the fit, or has them in another order")
+        return matrix, samples
+
     def _adopt(self, model: Model, origin: Origin) -> None:
         super()._adopt(model, origin)
-        maps = [model.linear(view) for view in range(model.views)]
-        self.means_, self.weights_ = [means for means, _ in maps], [weights for _, weights in maps]
-        self.x_weights_, self.y_weights_ = self.x_rotations_, self.y_rotations_ = self.weights_[:2]
+        maps = [linear for view in range(model.views) if (linear := model.linear(view))]
+        if len(maps) == model.views:  # Kernel features have no weights.
+            self.means_, self.weights_, self.loadings_ = map(list, zip(*maps, strict=True))
+            self.x_weights_, self.y_weights_ = self.x_rotations_, self.y_rotations_ = self.weights_[:2]
+            self.x_loadings_, self.y_loadings_ = self.loadings_[:2]
 
 
-class CrossDecomposition(CrossView):
+class Predicting(CrossView):
+    """The methods whose axes relate paired rows, so that one view predicts another."""
+
+    _y_is_vector_ = False
+
+    def fit(self, X: Matrix, y: Matrix, *more: Matrix, labels: Any = None) -> Self:
+        super().fit(X, y, *more, labels=labels)
+        self._y_is_vector_ = len(y.shape if hasattr(y, "shape") else np.asarray(y).shape) == 1
+        return self
+
+    def predict(self, X: Matrix, *, view: int = 0, target: int = 1) -> Floats:
+        """The least squares estimate of the columns of the view `target`. The training rows must have been paired."""
+        matrix, samples = self._view_input(X, view)
+        with self._running() as context:
+            predicted, notes = self._model_.predict(view, samples, target, context)
+        self._warn_of(notes)
+        return like(matrix, predicted[:, 0] if target == 1 and self._y_is_vector_ else predicted)
+
+    def score(self, X: Matrix, y: Matrix) -> float:
+        """The R² with which `X` predicts the second view, as the mean over its columns."""
+        return float(r2_score(y, self.predict(X)))
+
+
+class CrossDecomposition(Predicting):
     """The methods that scikit-learn has too."""
 
     def fit_transform(self, X: Matrix, y: Matrix, *more: Matrix, labels: Any = None) -> Any:

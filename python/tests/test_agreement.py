@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.spatial import procrustes
 from sklearn import cross_decomposition, decomposition, discriminant_analysis, manifold
 from sklearn.metrics import pairwise_distances
 from sklearn.metrics.pairwise import rbf_kernel
@@ -27,8 +28,9 @@ def test_training_rows_and_new_ones(peer, parameters, roll):
     assert_same_axes(ours.transform(roll[:20]), theirs.transform(roll[:20]))
 
 
-@pytest.mark.parametrize("metric", ["euclidean", "cityblock", "cosine"])
+@pytest.mark.parametrize("metric", ["euclidean", "cityblock", "cosine", "braycurtis", "correlation"])
 def test_classical_mds(metric, roll):
+    roll = np.abs(roll)
     theirs = manifold.ClassicalMDS(metric=metric).fit(roll)
     for ours in (
         ew.ClassicalMDS(metric=metric).fit(roll),
@@ -36,6 +38,20 @@ def test_classical_mds(metric, roll):
     ):
         assert_same_axes(ours.embedding_, theirs.embedding_)
         np.testing.assert_allclose(ours.eigenvalues_, theirs.eigenvalues_)
+
+
+@pytest.mark.parametrize("metric_mds", [True, False])
+def test_mds(metric_mds, views):
+    parameters = {"metric_mds": metric_mds, "init": "classical_mds", "n_init": 1, "normalized_stress": True}
+    ours, theirs = (module.MDS(**parameters, eps=1e-10, max_iter=999).fit(views[0][:40]) for module in (ew, manifold))
+    assert procrustes(ours.embedding_, theirs.embedding_)[2] < 1e-3
+    assert ours.stress_ == pytest.approx(theirs.stress_, rel=0.02)
+
+
+def test_mds_takes_the_earlier_names(views):
+    distances = pairwise_distances(views[0][:30])
+    earlier = ew.MDS(metric=False, dissimilarity="precomputed").fit_transform(distances)
+    np.testing.assert_array_equal(earlier, ew.MDS(metric_mds=False, metric="precomputed").fit_transform(distances))
 
 
 def test_lle_has_variance_one_in_place_of_length_one(roll):

@@ -1,6 +1,7 @@
 """scikit-learn's own checks, and its tools."""
 
 import inspect
+import multiprocessing
 
 import numpy as np
 import pandas as pd
@@ -84,6 +85,17 @@ def test_cross_validation_slices_precomputed_distances():
     np.testing.assert_allclose(
         cross_val_score(of_distances, pairwise_distances(X), y), cross_val_score(of_features, X, y)
     )
+
+
+def embed(samples):
+    return ew.Isomap(n_jobs=2).fit_transform(samples)
+
+
+@pytest.mark.filterwarnings("ignore:This process .* is multi-threaded")
+def test_a_forked_child_fits_after_its_parent(roll):
+    expected = embed(roll)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        np.testing.assert_allclose(pool.apply_async(embed, [roll]).get(timeout=60), expected, atol=1e-8)
 
 
 def test_set_output_keeps_the_index(roll):

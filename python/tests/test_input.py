@@ -111,6 +111,8 @@ def test_a_missing_label_is_refused(missing, views, classes):
         (ew.KernelPCA(kernel="poly"), "kernel is 'poly'"),
         (ew.KernelPCA(fit_inverse_transform=True), "fit_inverse_transform is True"),
         (ew.KernelPCA(gamma=1, width=1), "both gamma and width"),
+        (ew.MDS(normalized_stress=False), "normalized_stress is False"),
+        (ew.MDS(init="random"), "init is 'random'"),
         (ew.PCA("mle"), "n_components is 'mle'"),
     ],
 )
