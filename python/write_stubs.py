@@ -46,7 +46,9 @@ def main() -> None:
     generator.put(core)
     (folder / "_core.pyi").write_text(generator.get(), encoding="utf-8")
     stubs = [stub_of(name, getattr(package, name)) for name in package.__all__]
-    (folder / "__init__.pyi").write_text("\n".join([IMPORTS, *stubs, f"__all__ = {package.__all__}\n"]), encoding="utf-8")
+    (folder / "__init__.pyi").write_text(
+        "\n".join([IMPORTS, *stubs, f"__all__ = {package.__all__}\n"]), encoding="utf-8"
+    )
 
 
 if __name__ == "__main__":

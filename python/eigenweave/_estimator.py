@@ -6,7 +6,7 @@ import sys
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any, ClassVar, TypeAlias
 
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
@@ -59,9 +59,9 @@ def seed_for(random_state: Any) -> int:
 def bytes_for(memory_limit: Any) -> int | None:
     if memory_limit is None:
         return None
-    if not isinstance(memory_limit, Integral | float) or not 1 <= int(memory_limit) < 2**63:
+    if not isinstance(memory_limit, Real) or not 1 <= float(memory_limit) < 2**63:
         raise ValueError(f"memory_limit is {memory_limit!r}; give a number of bytes, or None for the machine's")
-    return int(memory_limit)
+    return int(float(memory_limit))
 
 
 class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 import eigenweave
-from eigenweave._core import InputKind, Model
+from eigenweave._core import InputKind, Metric, Model
 from eigenweave._method import Method
 from eigenweave._model_file import Origin, column_names_of, read_model
 
@@ -26,8 +26,10 @@ def estimator_for(model: Model, origin: Origin) -> Any:
     if origin.kind == InputKind.affinities:
         name = next((name for name in ("affinity", "kernel") if hasattr(estimator, name)), "metric")
         return estimator.set_params(**{name: "precomputed"})
-    if hasattr(estimator, "metric"):
-        estimator.metric = "precomputed" if origin.kind == InputKind.distances else origin.metric.name
+    if origin.kind == InputKind.distances:
+        return estimator.set_params(metric="precomputed")
+    if origin.metric != Metric.euclidean:
+        return estimator.set_params(metric=origin.metric.name)
     return estimator
 
 

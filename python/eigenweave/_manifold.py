@@ -2,9 +2,9 @@
 
 from typing import Any, ClassVar
 
-from eigenweave._core import Annotations, InputKind, Model
+from eigenweave._core import Annotations, Input, InputKind, Model, search_options
 from eigenweave._embedding import Embedding
-from eigenweave._estimator import Flags
+from eigenweave._estimator import Flags, warn_caller
 from eigenweave._input import Floats, Matrix
 from eigenweave._measured import Measured
 from eigenweave._method import from_catalogue
@@ -29,10 +29,13 @@ def asked_for(annotations: Annotations) -> dict[str, Any]:
 class GraphEmbedding(Measured, Embedding):
     n_neighbors_: int | None
 
-    def _adopt(self, model: Model, origin: Origin) -> None:
-        super()._adopt(model, origin)
-        chosen = model.report.choices.get("neighbors")
-        self.n_neighbors_ = int(chosen) if chosen else self.n_neighbors
+    def _solve(self, views: list[Input], flags: Flags) -> Model:
+        model = super()._solve(views, flags)
+        count: Any = model.report.choices.get("neighbors", flags.get("--neighbors"))
+        if count is None and "--radius" not in flags and views[0].kind == InputKind.features:
+            count = search_options()["--neighbors"].preset  # The report names only a count that is not the default.
+        self.n_neighbors_ = None if count is None else min(int(count), views[0].rows - 1)
+        return model
 
 
 @from_catalogue(
@@ -127,6 +130,8 @@ class WalkEmbedding(GraphEmbedding):
         if affinity == "rbf":
             gamma = 1 / self.n_features_in_ if self.gamma is None and self.width is None else self.gamma
             return {"--radius": "inf"} | flags | width_flag(gamma, self.width)
+        if self.gamma is not None:
+            warn_caller("gamma has no effect unless affinity is 'rbf'; the kernel on the neighbours takes width")
         return flags
 
 

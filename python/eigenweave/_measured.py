@@ -18,7 +18,7 @@ MINKOWSKI = {1: Metric.manhattan, 2: Metric.euclidean}
 
 class Measured(Estimator):
     _shared_parameters: ClassVar[list[Parameter]] = [
-        Parameter("metric", "euclidean", "str", f"{', '.join(METRICS)}, minkowski, or precomputed for distances."),
+        Parameter("metric", "minkowski", "str", f"{', '.join(METRICS)}, minkowski, or precomputed for distances."),
         Parameter("p", 2, "float", "The power of the metric minkowski: 1 or 2."),
         Parameter("metric_params", None, "dict[str, float] | None", "May hold only p."),
     ]

@@ -65,6 +65,8 @@ class Method(Estimator):
         """
         check_is_fitted(self)
         colors = np.asarray([] if color is None else color)
+        if colors.ndim != 1:
+            raise ValueError(f"color has the shape {colors.shape}; give one value a row")
         labels, values = ([], colors.tolist()) if colors.dtype.kind == "f" else (list(map(str, colors)), [])
         return Picture(self._model_.picture(labels, values, [] if names is None else list(map(str, names))))
 

@@ -90,8 +90,8 @@ class MDS(Measured, Embedding):
         return tags
 
     def _metric_name(self) -> Any:
-        name = "euclidean" if isinstance(self.metric, bool) else self.metric
-        return self.dissimilarity if self.dissimilarity is not None and name == "euclidean" else name
+        name = "minkowski" if isinstance(self.metric, bool) else self.metric
+        return self.dissimilarity if self.dissimilarity is not None and name == "minkowski" else name
 
     def _method(self) -> str:
         if self.dissimilarity not in (None, self._metric_name()):

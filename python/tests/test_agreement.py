@@ -15,7 +15,7 @@ import eigenweave as ew
     ("peer", "parameters"),
     [
         (manifold.Isomap, {"n_neighbors": 9}),
-        (manifold.Isomap, {"n_neighbors": 9, "metric": "minkowski", "p": 1}),
+        (manifold.Isomap, {"n_neighbors": 9, "p": 1}),
         (manifold.Isomap, {"n_neighbors": None, "radius": 6.0}),
         (decomposition.KernelPCA, {"kernel": "rbf", "gamma": 0.01}),
         (decomposition.KernelPCA, {"kernel": "linear"}),

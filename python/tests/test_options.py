@@ -55,3 +55,10 @@ def test_a_pair_that_is_missing_or_has_no_weight_does_not_count(roll):
     np.testing.assert_allclose(
         pairwise_distances(model.fit_transform(wrong, pair_weights=weights)), distances, atol=0.02
     )
+
+
+@pytest.mark.parametrize(
+    ("parameters", "count"), [({}, 10), ({"n_neighbors": 7}, 7), ({"affinity": "rbf", "gamma": 0.01}, None)]
+)
+def test_the_count_of_neighbors_that_was_used(parameters, count, roll):
+    assert ew.SpectralEmbedding(**parameters).fit(roll).n_neighbors_ == count
