@@ -2,6 +2,18 @@
 
 // Every method, with `fit`, the measures, and the public builders and solver. Files are in <eigenweave/io/...>.
 
+/// \namespace eigenweave
+/// Spectral embeddings: the methods, their models and measures, and the builders and solver that they are made of.
+
+/// \mainpage
+/// A method is a struct of options, such as eigenweave::Isomap, eigenweave::Pca or eigenweave::Cca. eigenweave::fit()
+/// takes one with the samples, one a row, and returns an eigenweave::Model or, for several views, an
+/// eigenweave::CrossViewModel. eigenweave::Context says how a call may use the machine, eigenweave::Report what it
+/// chose and repaired, and eigenweave::Error why it failed. Files and pictures are in eigenweave::io.
+///
+/// In these pages A' is as a rule the transpose of A, and to refuse is to throw eigenweave::InvalidInput. The manual
+/// starts at `docs/api.md`.
+
 #include <eigenweave/evaluate/measures.hpp>
 #include <eigenweave/methods/cross_view/automatic.hpp>
 #include <eigenweave/methods/cross_view/cca.hpp>

@@ -16,29 +16,37 @@ namespace eigenweave {
 /// A borrowed matrix with any strides.
 template <class T>
 struct View {
-  T* data = nullptr;
-  Index rows = 0;
-  Index cols = 0;
-  Index row_stride = cols;
-  Index col_stride = 1;
+  T* data = nullptr;        ///< The entry (0, 0).
+  Index rows = 0;           ///< The height of the matrix.
+  Index cols = 0;           ///< The width of the matrix.
+  Index row_stride = cols;  ///< Entries from one row to the next. The default is row-major.
+  Index col_stride = 1;     ///< Entries from one column to the next.
 
+  /// The entry in row i and column j, from 0. Bounds are not checked.
   T& operator()(Index i, Index j) const { return data[i * row_stride + j * col_stride]; }
+  /// Whether each row's entries lie side by side in memory.
   bool has_contiguous_rows() const { return col_stride == 1 || cols <= 1; }
-  /// Needs contiguous rows.
+  /// Row i, of a view with contiguous rows.
   std::span<T> row(Index i) const { return {data + i * row_stride, static_cast<std::size_t>(cols)}; }
 
+  /// The part whose first entry is (top, left), in the same memory.
   View block(Index top, Index left, Index height, Index width) const {
     return {data + top * row_stride + left * col_stride, height, width, row_stride, col_stride};
   }
+  /// `count` whole rows from `first` on, in the same memory.
   View middle_rows(Index first, Index count) const { return block(first, 0, count, cols); }
+  /// `count` whole columns from `first` on, in the same memory.
   View middle_cols(Index first, Index count) const { return block(0, first, rows, count); }
-  /// As a column.
+  /// The entries (i, i) as one column, in the same memory.
   View diagonal() const { return {data, std::min(rows, cols), 1, row_stride + col_stride, 1}; }
+  /// The same memory with rows and columns swapped.
   View transposed() const { return {data, cols, rows, col_stride, row_stride}; }
 
+  /// A writable view serves wherever a read-only one is wanted.
   operator View<const T>() const { return {data, rows, cols, row_stride, col_stride}; }
 };
 
+/// A read-only view of doubles, which most functions take.
 using ConstView = View<const double>;
 
 /// Contiguous values as a matrix of one column.
@@ -76,39 +84,58 @@ inline void copy(View<From> from, View<To> to) {
 }
 
 // Compiled once, or a caller's debug build would give the whole program its own slow copies of them.
+/// \cond
 extern template void copy(View<double>, View<double>);
 extern template void copy(View<const double>, View<double>);
 extern template void copy(View<const double>, View<float>);
 extern template void copy(View<float>, View<double>);
 extern template void copy(View<const float>, View<double>);
 extern template void copy(View<const float>, View<float>);
+/// \endcond
 
 /// An owned row-major matrix.
 template <class T>
 class Array {
  public:
+  /// A matrix of no rows and no columns.
   Array() = default;
-  /// Leaves the entries unset.
+  /// A matrix whose entries are left unset.
   Array(Index rows, Index cols) : values_(rows * cols), rows_(rows), cols_(cols) {}
+  /// A matrix with `value` in every entry.
   Array(Index rows, Index cols, T value) : values_(rows * cols, value), rows_(rows), cols_(cols) {}
+  /// Copies a view, converting the scalar.
   template <class From>
   explicit Array(View<From> from) : Array(from.rows, from.cols) {
     copy(from, view());
   }
 
+  /// The height of the matrix.
   Index rows() const { return rows_; }
+  /// The width of the matrix.
   Index cols() const { return cols_; }
+  /// All entries, row after row.
+  /// @{
   std::span<T> values() { return values_; }
   std::span<const T> values() const { return values_; }
+  /// @}
+  /// The entry in row i and column j, from 0. Bounds are not checked.
+  /// @{
   T& operator()(Index i, Index j) { return values_[i * cols_ + j]; }
   const T& operator()(Index i, Index j) const { return values_[i * cols_ + j]; }
+  /// @}
+  /// The entries of row i, from 0.
+  /// @{
   std::span<T> row(Index i) { return view().row(i); }
   std::span<const T> row(Index i) const { return view().row(i); }
+  /// @}
 
+  /// Borrows the whole matrix, which must outlive the view.
+  /// @{
   View<T> view() { return {values_.data(), rows_, cols_}; }
   View<const T> view() const { return {values_.data(), rows_, cols_}; }
   operator View<T>() & { return view(); }
   operator View<const T>() const { return view(); }
+  /// @}
 
  private:
   Buffer<T> values_;
@@ -118,7 +145,7 @@ class Array {
 
 }  // namespace eigenweave
 
-// Likewise.
+// These too are compiled once, so that a caller's debug build cannot replace them with slow copies.
 extern template class std::vector<double, eigenweave::detail::BufferAllocator<double>>;
 extern template class std::vector<float, eigenweave::detail::BufferAllocator<float>>;
 extern template class std::vector<eigenweave::Index, eigenweave::detail::BufferAllocator<eigenweave::Index>>;

@@ -9,20 +9,22 @@
 
 namespace eigenweave {
 
+/// How far a call has come, as Context::progress is told.
 struct Progress {
-  std::string_view stage;
-  std::optional<double> fraction;  ///< Of this stage, from 0 to 1. An iteration of unknown length has none.
+  std::string_view stage;          ///< The running stage, such as "neighbors". Valid only during the callback.
+  std::optional<double> fraction;  ///< The share of the stage that is done; none if its length is unknown.
 };
 
 /// How a call may use the machine.
 struct Context {
-  int threads = 0;         ///< BLAS's included. 0 means every core that the process may use.
-  std::uint64_t seed = 0;  ///< Of start vectors, landmarks and sampled rows.
+  int threads = 0;         ///< The most threads to use, BLAS's included. 0 means every core that the process may use.
+  std::uint64_t seed = 0;  ///< Fixes the random start vectors, landmarks and sampled rows.
   /// Called on the calling thread when a stage starts, and then about ten times a second. It may throw.
   std::function<void(const Progress&)> progress = {};
-  std::stop_token stop = {};                     ///< Once triggered, the call throws Cancelled.
-  std::optional<std::size_t> memory_limit = {};  ///< In bytes. By default the machine's or the container's.
-  int spare_eigenvalues = 0;  ///< How many past the last axis a fit finds too, for the report's `spectrum`.
+  std::stop_token stop = {};  ///< Once triggered, the call throws Cancelled.
+  /// The most bytes that the call may hold; beyond it, it throws TooLarge. By default the machine's or the container's.
+  std::optional<std::size_t> memory_limit = {};
+  int spare_eigenvalues = 0;  ///< How many eigenvalues past the last axis a fit finds too, for Report::spectrum.
 };
 
 }  // namespace eigenweave

@@ -35,6 +35,7 @@ class NoConvergence : public Error {
 /// The context's stop token was triggered.
 class Cancelled : public Error {
  public:
+  /// Has the message "cancelled".
   Cancelled() : Error("cancelled") {}
 };
 

@@ -21,27 +21,31 @@ class Ledger;
 
 /// One part of a parallel loop.
 struct Range {
-  Index begin;
-  Index end;
-  int worker;  ///< Below Job::threads(), and held by one range at a time: use it to pick scratch space.
+  Index begin;  ///< The first item.
+  Index end;    ///< One past the last item.
+  int worker;  ///< The thread's number, below Job::threads(). One range has it at a time, so it can pick scratch space.
 
+  /// How many items the range has.
   Index size() const { return end - begin; }
 };
 
 /// One call in progress: its threads, its limits and its report. A loop's body may use the const members only.
 class Job {
  public:
+  /// Starts a call with an empty report, and settles its thread count.
   explicit Job(Context context = {});
 
+  /// How many threads a loop may use: at least 1.
   int threads() const { return threads_; }
+  /// The context's seed, for Random.
   std::uint64_t seed() const { return context_.seed; }
-  /// How many eigenvalues to find for that many axes.
+  /// How many eigenvalues to find for `axes` axes, with the context's spare ones.
   Index with_spares(Index axes) const { return axes + context_.spare_eigenvalues; }
 
   /// Runs `body` on ranges of `grain` items, which do not depend on the thread count. An exception or a stop ends the
   /// loop and reaches the caller. A loop inside a loop runs on its thread alone.
   void parallel_for(Index count, Index grain, FunctionRef<void(Range)> body) const;
-  /// The same for the loop that is most of its stage, which it reports as progress.
+  /// As parallel_for(), and reports the share done as progress. It is for the loop that is most of its stage.
   void tracked_for(Index count, Index grain, FunctionRef<void(Range)> body) const;
 
   /// Throws Cancelled if asked to stop, and reports progress when it is due. Serial loops call it now and then.
@@ -49,14 +53,18 @@ class Job {
 
   /// Throws TooLarge unless `bytes` more fit. `what` and `remedy` complete "... needs 3 GB ...; ...".
   void require_memory(double bytes, std::string_view what, std::string_view remedy) const;
+  /// Whether `bytes` more can be allocated within the memory limit.
   bool fits_in_memory(double bytes) const;
 
   /// Ends the running stage and starts the next. Stages of one name add up.
   void stage(std::string name);
   /// Adds a note to the report, once.
   void note(std::string message);
+  /// Records how an automatic choice fell, in Report::choices.
   void chose(const std::string& what, std::string choice) { report_.choices[what] = std::move(choice); }
+  /// Records a figure in Report::figures, in place of any earlier one of that name.
   void measured(const std::string& figure, std::vector<double> values) { report_.figures[figure] = std::move(values); }
+  /// The report so far, for writing to.
   Report& report() { return report_; }
 
   /// The name of the method being fitted, for messages.
@@ -71,10 +79,14 @@ class Job {
   /// Its dense decompositions, which take no job, keep to this one's threads.
   class Accounting {
    public:
-    /// `held` bytes count from the start.
+    /// Starts counting, from `held` bytes.
     explicit Accounting(const Job& job, double held = 0);
+    /// Deleted, since the count belongs to one scope.
+    /// @{
     Accounting(const Accounting&) = delete;
     Accounting& operator=(const Accounting&) = delete;
+    /// @}
+    /// Returns the thread to the limits that it had before.
     ~Accounting();
 
    private:

@@ -14,16 +14,19 @@ constexpr std::uint64_t scramble(std::uint64_t bits) {
   return bits ^ (bits >> 31U);
 }
 
-/// Seeded numbers that are the same with every standard library, which <random>'s distributions are not.
+/// Seeded numbers that are the same with every standard library, which the distributions of `<random>` are not.
 class Random {
  public:
-  /// Streams of one seed are independent: give each row or range its own.
+  /// Starts one of a seed's streams. They are independent, so give each row or range its own.
   explicit Random(std::uint64_t seed, std::uint64_t stream = 0) : state_(scramble(scramble(seed + 1) + stream)) {}
 
+  /// The next 64 random bits.
   std::uint64_t bits() { return scramble(state_ += 0x9e3779b97f4a7c15U); }
-  /// From 0 to below 1.
+  /// A number drawn evenly from 0 to below 1.
   double uniform() { return static_cast<double>(bits() >> 11U) * 0x1p-53; }
+  /// A whole number from 0 to below `bound`, which must be positive.
   Index below(Index bound) { return static_cast<Index>(bits() % static_cast<std::uint64_t>(bound)); }
+  /// A Gaussian number with mean 0 and variance 1.
   double normal();
   /// min(count, rows) different numbers below `rows`, ascending.
   std::vector<Vertex> sample(Index rows, Index count);

@@ -9,7 +9,7 @@
 
 namespace eigenweave {
 
-/// 0, 1, ..., rows - 1.
+/// The row numbers from 0 to rows - 1, ascending.
 std::vector<Vertex> all_rows(Index rows);
 
 /// Each row's place in an order of all rows.
@@ -24,6 +24,7 @@ void gather_rows(View<From> from, std::span<const Vertex> rows, View<To> to) {
   for (Index i = 0; i < to.rows; ++i) copy(from.middle_rows(rows[i], 1), to.middle_rows(i, 1));
 }
 
+/// A new matrix of the given rows, in the given order.
 template <class T>
 Array<std::remove_const_t<T>> select_rows(View<T> from, std::span<const Vertex> rows) {
   Array<std::remove_const_t<T>> selected(std::ssize(rows), from.cols);
@@ -31,12 +32,16 @@ Array<std::remove_const_t<T>> select_rows(View<T> from, std::span<const Vertex> 
   return selected;
 }
 
+/// A new matrix of the given columns, in the given order.
 Array<double> select_columns(ConstView matrix, std::span<const Vertex> columns);
 
+/// A new matrix with the rows of `top` and then those of `bottom`, which must be as wide.
 Array<double> stack_rows(ConstView top, ConstView bottom);
 
-// As for `copy`.
+// Compiled once, so that a caller's debug build cannot replace them with slow copies.
+/// \cond
 extern template void gather_rows(View<double>, std::span<const Vertex>, View<double>);
 extern template void gather_rows(View<const double>, std::span<const Vertex>, View<double>);
+/// \endcond
 
 }  // namespace eigenweave

@@ -10,7 +10,7 @@ namespace eigenweave {
 /// How alike two rows of coordinates are. Higher is better.
 enum class Score {
   automatic,  ///< Cosine, except on a single axis, where that is only a sign.
-  cosine,     ///< 0 for a zero vector.
+  cosine,     ///< The cosine of their angle, or 0 if either is zero.
   euclidean,  ///< The negative squared distance.
 };
 

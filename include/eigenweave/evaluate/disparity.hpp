@@ -26,7 +26,8 @@ inline Array<double> shape_of(const Input& input, std::string_view what, const J
 
 }  // namespace detail
 
-/// 0 for the same shape up to rotation, reflection, shift and size, and 1 for unrelated shapes. The widths may differ.
+/// procrustes_disparity() without Eigen: 0 for one shape up to rotation, reflection, shift and size, and 1 for
+/// unrelated shapes. The widths may differ.
 inline double measure_disparity(const Input& first, const Input& second, Job& job) {
   if (first.rows() != second.rows()) {
     refuse("the shapes have ", first.rows(), " and ", second.rows(), " rows; give the same samples in the same order");

@@ -7,12 +7,13 @@
 
 namespace eigenweave {
 
-/// One row for each query, best match first. Equal scores go to the lower reference row.
+/// The best reference rows of some queries. One row for each query, best match first. Equal scores go to the lower
+/// reference row.
 struct Matches {
-  MatrixOf<Vertex> rows;  ///< Reference rows, from 0.
-  Matrix scores;          ///< Higher is better.
+  MatrixOf<Vertex> rows;  ///< The numbers of the best reference rows, from 0.
+  Matrix scores;          ///< The Score of each of those rows. Higher is better.
 
-  /// From the same without Eigen.
+  /// Copies plain matches into Eigen matrices.
   static Matches from(const PlainMatches& plain) {
     return {to_eigen<Vertex, Vertex>(plain.rows), to_eigen(plain.scores)};
   }
@@ -24,10 +25,10 @@ class Gallery {
  public:
   /// An empty gallery.
   explicit Gallery(Score score = Score::automatic) : rows_(score) {}
-  /// From the same without Eigen.
+  /// Takes over rows that were prepared or restored without Eigen.
   explicit Gallery(GalleryRows rows) : rows_(std::move(rows)) {}
 
-  /// How many rows it has.
+  /// How many rows have been added.
   Index size() const { return rows_.size(); }
 
   /// Appends rows of coordinates, which are numbered on from `size()`. A vector is one row.

@@ -10,21 +10,21 @@ namespace eigenweave {
 /// `Matches` without Eigen.
 struct PlainMatches {
   Array<Vertex> rows;    ///< For each probe, its best rows, the best first.
-  Array<double> scores;  ///< Their scores.
+  Array<double> scores;  ///< The Score of each of those rows. Higher is better.
 };
 
 /// `Gallery` without Eigen. It holds each row twice: in float, by columns, for one quick pass that rules most out, and
 /// in double to decide among the rest.
 class GalleryRows {
  public:
-  /// An automatic score is settled by the first rows that are added.
+  /// An empty gallery. An automatic score is settled by the first rows that are added.
   explicit GalleryRows(Score score = Score::automatic) : score_(score) {}
 
-  /// How many rows it has.
+  /// How many rows have been added.
   Index size() const { return size_; }
-  /// How many columns they have.
+  /// How many coordinates each row has.
   Index axes() const { return axes_; }
-  /// How alike two rows are.
+  /// The measure by which rows are matched.
   Score score() const { return score_; }
 
   /// Appends rows of coordinates, in time that does not grow with the gallery.
@@ -32,9 +32,9 @@ class GalleryRows {
   /// The best `count` rows for each probe, or all rows if they are fewer.
   PlainMatches search(const Input& probes, Index count, const Job& job) const;
 
-  /// As a file stores it.
+  /// The gallery as a file stores it.
   Archive save() const;
-  /// Throws InvalidInput if the archive is damaged or holds no gallery.
+  /// The gallery that save() wrote. Throws InvalidInput if the archive is damaged or holds no gallery.
   static GalleryRows restore(const Archive& archive);
 
  private:

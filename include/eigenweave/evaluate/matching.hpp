@@ -7,12 +7,13 @@
 
 namespace eigenweave {
 
+/// How match() ranks the reference rows.
 struct MatchOptions {
-  Index count = 5;  ///< Of matches for each query row. It is clipped to the reference rows.
-  Score score = Score::automatic;
+  Index count = 5;                 ///< How many matches each query row gets, or all reference rows if they are fewer.
+  Score score = Score::automatic;  ///< The measure by which rows are ranked.
 };
 
-/// Both inputs are coordinates in one space. The matrix of all scores is never stored.
+/// match() without Eigen. Both inputs are coordinates in one space. The matrix of all scores is never stored.
 inline PlainMatches best_matches(const Input& query, Input reference, const MatchOptions& options, Job& job) {
   const Job::Accounting accounting(job);
   reference.is_vector = false;

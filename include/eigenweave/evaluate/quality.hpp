@@ -8,27 +8,31 @@
 
 namespace eigenweave {
 
+/// A measure that may have been taken on a sample of the rows.
 struct Estimate {
-  double value = 0;
-  double standard_error = 0;  ///< From scoring only a sample of the rows, and so zero if all were scored.
+  double value = 0;           ///< The measure on the rows that were scored.
+  double standard_error = 0;  ///< The uncertainty from scoring only a sample, and so zero if all were scored.
 };
 
+/// How quality() and intrinsic_dimension() look at the rows.
 struct QualityOptions {
-  std::optional<Index> neighbors = {};  ///< Below half of the rows. By default 10, or as many as that allows.
+  /// How many neighbours of each row count; for quality(), under half the rows. By default 10, or as many as can be.
+  std::optional<Index> neighbors = {};
   /// How many seeded rows to score, each against all rows. By default all of up to 10,000, and at least 1,000.
   std::optional<Index> rows = {};
 };
 
+/// How faithful an embedding is to its samples.
 struct Quality {
   Estimate trustworthiness;  ///< 1 if neighbours in the embedding are neighbours in the input (Venna and Kaski).
   Estimate continuity;       ///< 1 if neighbours in the input stay neighbours in the embedding.
   Estimate neighborhood_preservation;  ///< The share of neighbours that the two have in common.
   Estimate residual_variance;          ///< 1 - r^2 between the distances in the input and in the embedding.
-  Index neighbors = 0;
-  Index scored_rows = 0;
+  Index neighbors = 0;                 ///< How many neighbours of each row were compared.
+  Index scored_rows = 0;               ///< How many rows the measures were taken on: all, or a seeded sample.
 };
 
-/// Memory is linear in the rows. Equal distances share the best of their ranks.
+/// quality() without Eigen. Memory is linear in the rows. Equal distances share the best of their ranks.
 Quality measure_quality(const Input& samples, const Input& embedding, const QualityOptions& options, Job& job);
 
 }  // namespace eigenweave

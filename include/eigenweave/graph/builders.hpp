@@ -8,7 +8,8 @@
 
 namespace eigenweave {
 
-/// Entry (i, j) is the weight of an edge. A graph within one view is symmetric and has no diagonal.
+/// A sparse matrix of edges. Entry (i, j) is the weight of an edge. A graph within one view is symmetric and has no
+/// diagonal.
 using Graph = Sparse;
 
 /// The edges that either end chose, weighted by their distances. `backward` lists the candidates' neighbours among the
@@ -21,7 +22,7 @@ std::vector<double> reaches_of(const Neighbors& neighbors);
 /// Refuses an edge rule's answer unless it lists, for each of `rows` rows, other rows, nearest first.
 void check_neighbors(const Neighbors& neighbors, Index rows);
 
-/// Infinite for a query that a given graph leaves alone.
+/// Each query's distance to its closest candidate: infinite if a given graph leaves the query alone.
 inline std::vector<double> distances_to_nearest(const Samples& queries, const Samples& candidates, Job& job) {
   const Neighbors nearest = Finder(queries, candidates, job).nearest(1);
   std::vector<double> distances(nearest.rows(), std::numeric_limits<double>::infinity());
@@ -51,11 +52,13 @@ Graph weigh(const Neighbors& forward, const Neighbors& backward, const Weights& 
 }
 
 // The library's own rules are compiled once, which keeps a caller's debug build quick.
+/// \cond
 extern template Graph weigh(const Neighbors&, const Neighbors&, const HeatKernel&, const Job&);
 extern template Graph weigh(const Neighbors&, const Neighbors&, const BinaryWeight&, const Job&);
 extern template Graph weigh(const Neighbors&, const Neighbors&, const GivenAffinity&, const Job&);
+/// \endcond
 
-/// A graph within one view.
+/// The symmetric graph within one view whose edges one rule chooses and the other weighs.
 template <EdgeRule Edges, WeightRule Weights>
 Graph build_graph(const Samples& samples, const Edges& edges, const Weights& weights, Job& job) {
   const Neighbors neighbors = edges(Finder(samples, job));
@@ -74,13 +77,15 @@ Graph build_graph(const Samples& left, const Samples& right, const Edges& edges,
   }
 }
 
-/// The edges within a class, and those between classes.
+/// Something of a graph in two parts: for the edges within a class, and for those between classes.
 template <class T>
 struct ClassSplit {
-  T same;
-  T other;
+  T same;   ///< The part for edges whose ends share a class.
+  T other;  ///< The part for edges whose ends are of different classes.
 };
 
+/// Separates a graph's edges by whether their ends share a class. Throws InvalidInput unless every row and column has a
+/// label.
 ClassSplit<Graph> split_by_class(const Graph& graph, std::span<const Vertex> row_classes,
                                  std::span<const Vertex> column_classes, const Job& job);
 

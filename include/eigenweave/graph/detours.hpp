@@ -17,15 +17,16 @@ Array<double> paths_from(const Neighbors& neighbors, std::span<const Vertex> sou
 
 /// An edge, by its row and its place among all entries.
 struct Detour {
-  Vertex row;
-  Index entry;
+  Vertex row;     ///< The row that the edge leaves.
+  Index entry;    ///< The edge's index in the graph's `columns` and `values`.
   double length;  ///< A lower bound on the path between its ends.
 };
 
-/// The edges whose ends, by such a table of another graph, are at least `least` apart and `factor` times their length.
+/// The edges whose ends are at least `least` apart, and `factor` times the edge's length, by the `paths` that
+/// paths_from() found in another graph.
 std::vector<Detour> long_detours(const Neighbors& neighbors, ConstView paths, double least, double factor);
 
-/// The graph without those edges, which must be in order.
+/// The graph less the given edges, which must be in the order of their entries.
 Neighbors without(const Neighbors& neighbors, std::span<const Detour> edges, const Job& job);
 
 }  // namespace eigenweave

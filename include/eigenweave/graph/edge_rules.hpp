@@ -17,28 +17,31 @@ namespace eigenweave {
 template <class Rule>
 concept EdgeRule = std::copy_constructible<Rule> && std::is_invocable_r_v<Neighbors, const Rule&, const Finder&>;
 
+/// Whether a rule lets the method choose its number of neighbours.
 template <EdgeRule Edges>
 bool leaves_count_open([[maybe_unused]] const Edges& edges) {
   if constexpr (requires { edges.with_neighbors(Index{1}); }) return edges.with_neighbors(1).has_value();
   return false;
 }
 
+/// The rule with `count` neighbours if it leaves their number open, and otherwise as it is.
 template <EdgeRule Edges>
 Edges with_default_neighbors(const Edges& edges, [[maybe_unused]] Index count) {
   if constexpr (requires { edges.with_neighbors(count); }) return edges.with_neighbors(count).value_or(edges);
   return edges;
 }
 
-/// The k nearest rows, or all rows within a radius.
+/// The usual edge rule: the k nearest rows, or all rows within a radius.
 struct Neighborhood {
-  static constexpr Index default_neighbors = 10;
+  static constexpr Index default_neighbors = 10;  ///< The count where neither the user nor the method gives one.
 
-  /// Raise it if the graph falls into pieces; lower it if edges cut across the manifold. By default 10, or every edge
-  /// of a given graph.
+  /// How many rows each row is joined to. Raise it if the graph falls into pieces; lower it if edges cut across the
+  /// manifold. By default 10, or every edge of a given graph.
   std::optional<Index> neighbors = {};
-  std::optional<double> radius = {};  ///< In place of `neighbors`. Infinity joins all pairs.
-  Search search = Search::automatic;
+  std::optional<double> radius = {};  ///< Joins all rows this near, in place of `neighbors`. Infinity joins all pairs.
+  Search search = Search::automatic;  ///< Whether neighbours may be approximate. It applies to features.
 
+  /// Each query's edges. Throws InvalidInput if the options do not suit the kind of input.
   Neighbors operator()(const Finder& find) const {
     const Samples& candidates = find.candidates();
     if (search != Search::automatic && search != Search::exact && candidates.kind() != InputKind::features) {
@@ -53,11 +56,12 @@ struct Neighborhood {
     return find.nearest(count, search);
   }
 
+  /// This rule with `count` neighbours, or nothing if it already has a count or a radius.
   std::optional<Neighborhood> with_neighbors(Index count) const {
     return neighbors || radius ? std::nullopt : std::optional(Neighborhood{count, {}, search});
   }
 
-  /// The count, if it alone decides the edges.
+  /// The number of neighbours, if that alone decides the edges.
   std::optional<Index> fixed_neighbors() const { return radius || neighbors < 1 ? std::nullopt : neighbors; }
 
   /// Refuses options that do not fit `rows` samples.
@@ -78,33 +82,39 @@ Edges for_new_samples(Edges edges) {
   return edges;
 }
 
-/// The complete graph.
+/// The edge rule of the complete graph.
 struct EveryPair {
+  /// Lists every candidate for each query, nearest first.
   Neighbors operator()(const Finder& find) const { return find.nearest(find.candidates().rows()); }
+  /// A count above any number of rows, which lets class_forms() stream the edges.
   static std::optional<Index> fixed_neighbors() { return std::numeric_limits<Vertex>::max(); }
 };
 
-/// Each row's nearest rows of its own class. Within one view both spans are the same.
+/// The edge rule that joins each row to its nearest rows of its own class. Within one view both spans are the same.
 struct SameClass {
-  Index neighbors = 5;
-  std::span<const Vertex> query_classes = {};
-  std::span<const Vertex> candidate_classes = query_classes;
+  Index neighbors = 5;                                        ///< How many rows of its class each row is joined to.
+  std::span<const Vertex> query_classes = {};                 ///< Each query's class, from 0. The span is borrowed.
+  std::span<const Vertex> candidate_classes = query_classes;  ///< Each candidate's class, numbered alike.
 
+  /// Each query's edges to its own class, nearest first.
   Neighbors operator()(const Finder& find) const {
     return find.nearest_of_class(neighbors, query_classes, candidate_classes);
   }
+  /// The rule for a search from the candidates to the queries.
   SameClass reversed() const { return {neighbors, candidate_classes, query_classes}; }
 };
 
-/// Each row's nearest rows of the other classes.
+/// The edge rule that joins each row to its nearest rows of the other classes.
 struct OtherClass {
-  Index neighbors = 20;
-  std::span<const Vertex> query_classes = {};
-  std::span<const Vertex> candidate_classes = query_classes;
+  Index neighbors = 20;                                       ///< How many rows of other classes each row is joined to.
+  std::span<const Vertex> query_classes = {};                 ///< Each query's class, from 0. The span is borrowed.
+  std::span<const Vertex> candidate_classes = query_classes;  ///< Each candidate's class, numbered alike.
 
+  /// Each query's edges to other classes, nearest first.
   Neighbors operator()(const Finder& find) const {
     return find.nearest_outside_class(neighbors, query_classes, candidate_classes);
   }
+  /// The rule for a search from the candidates to the queries.
   OtherClass reversed() const { return {neighbors, candidate_classes, query_classes}; }
 };
 

@@ -15,16 +15,16 @@ namespace eigenweave {
 
 /// One end of a graph's edges.
 struct LabelledPoints {
-  ConstView positions;             ///< Where distances are measured.
-  ConstView features = positions;  ///< What the forms are taken of.
-  std::span<const Vertex> classes = {};
+  ConstView positions;                   ///< Where distances are measured.
+  ConstView features = positions;        ///< What the forms are taken of.
+  std::span<const Vertex> classes = {};  ///< Each point's class, from 0; empty without labels.
 };
 
 /// Two sets of points, or one set at both ends.
 struct Ends {
-  LabelledPoints left;
-  LabelledPoints right;
-  bool within = false;
+  LabelledPoints left;   ///< The points that are the graph's rows.
+  LabelledPoints right;  ///< The points that are the graph's columns.
+  bool within = false;   ///< Whether both are one set, so that no point is joined to itself.
 
   /// The factor on the weight of each class's own edges. A class of m rows has about m^2 of them, so they count 1 / m
   /// each, scaled so that classes of one size keep their weights.
@@ -36,6 +36,7 @@ struct Ends {
     return weights;
   }
 
+  /// The factor on the weight of each class's own edges, from the class sizes at these two ends.
   std::vector<double> class_weights() const {
     const auto classes = [](const LabelledPoints& end) {
       return *std::max_element(end.classes.begin(), end.classes.end()) + 1;
@@ -47,9 +48,10 @@ struct Ends {
     return class_weights(std::move(sizes), other_sizes);
   }
 
+  /// The ends of a graph within one set of points.
   static Ends of_one_view(const LabelledPoints& points) { return {points, points, true}; }
 
-  /// Over all pairs that could be edges, in O(n d).
+  /// The root mean square distance over all pairs that could be edges, in O(n d).
   double root_mean_square_distance(const Job& job) const {
     const ColumnMoments one = column_moments(Dense<double>{left.positions}, job);
     if (within) return one.root_mean_square_distance(left.positions.rows);
@@ -59,13 +61,14 @@ struct Ends {
     return std::sqrt(dot(one.deviations, one.deviations) + dot(other.deviations, other.deviations) + dot(gap, gap));
   }
 
-  /// A rule that leaves its width open gets the root mean square distance.
+  /// The weight rule, with the root mean square distance as its width if it leaves that open.
   template <WeightRule Weights>
   Weights with_width(const Weights& weights, const Job& job) const {
     if constexpr (requires { weights.with_width(1.0); }) return weights.with_width(root_mean_square_distance(job));
     return weights;
   }
 
+  /// The graph that the rules build on the positions, with any open width filled in by with_width().
   template <EdgeRule Edges, WeightRule Weights>
   Graph graph(const Edges& edges, const Weights& weights, Job& job) const {
     const Samples samples(left.positions, job);

@@ -15,23 +15,28 @@ namespace eigenweave {
 
 /// The matrix of a quadratic or bilinear form.
 struct Form {
-  Array<double> matrix = {};
+  Array<double> matrix = {};  ///< M in a' M b. It is symmetric for a quadratic form.
 
+  /// The form that is 0 for all directions.
   static Form zero(Index rows, Index cols) { return {Array<double>(rows, cols, 0)}; }
+  /// The squared norm of a direction with `size` entries.
   static Form identity(Index size) { return diagonal(std::vector<double>(size, 1)); }
+  /// The sum of entries[i] * a_i^2.
   static Form diagonal(std::span<const double> entries) {
     Form form = zero(std::ssize(entries), std::ssize(entries));
     copy(as_column(entries), form.matrix.view().diagonal());
     return form;
   }
 
+  /// The rows of the matrix.
   Index size() const { return matrix.rows(); }
 
+  /// The trace over the size, which is the scale of a ridge.
   double mean_diagonal() const {
     return sum_of(Array<double>(matrix.view().diagonal()).values()) / static_cast<double>(size());
   }
 
-  /// G + share * mean(diag G) * I
+  /// A copy with `share` of the mean diagonal added to the diagonal. Throws InvalidInput if the share is negative.
   Form ridged(double share) const {
     check_not_negative("ridge", share);
     Form form = *this;
@@ -45,6 +50,7 @@ struct Form {
   }
 };
 
+/// The sum of two forms. Throws InvalidInput if their shapes differ.
 inline Form operator+(Form left, const Form& right) {
   if (left.matrix.rows() != right.matrix.rows() || left.matrix.cols() != right.matrix.cols()) {
     refuse("a ", left.matrix.rows(), " x ", left.matrix.cols(), " form and a ", right.matrix.rows(), " x ",
@@ -54,11 +60,13 @@ inline Form operator+(Form left, const Form& right) {
   return left;
 }
 
+/// A form with every entry multiplied by `factor`.
 inline Form operator*(double factor, Form form) {
   scale(form.matrix, factor);
   return form;
 }
 
+/// The difference of two forms. Throws InvalidInput if their shapes differ.
 inline Form operator-(const Form& left, const Form& right) { return -1 * right + left; }
 
 /// X' diag(weights) X, for weights that are not negative.

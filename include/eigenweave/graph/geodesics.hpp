@@ -10,10 +10,12 @@ namespace eigenweave {
 /// Shortest paths in a symmetric graph of edge lengths. Vertices out of reach are infinitely far.
 class Geodesics {
  public:
-  static constexpr Index lanes = strip_width;
+  static constexpr Index lanes = strip_width;  ///< How many sources from_sources() takes at once.
 
+  /// Takes over a symmetric graph whose values are lengths, none negative.
   explicit Geodesics(Lists lengths);
 
+  /// The graph whose paths are measured.
   const Lists& lengths() const { return lengths_; }
 
   /// The distances from one vertex to all.

@@ -18,29 +18,35 @@ inline void for_each_pair(Index views, FunctionRef<void(Index, Index)> visit) {
 /// over i < j.
 class JointForm {
  public:
+  /// A form of no views.
   JointForm() = default;
 
-  /// Of two views: a' Q a + b' R b - 2 a' C b.
+  /// The form a' Q a + b' R b - 2 a' C b of two views, from Q, R and C.
   JointForm(Form query, Form reference, Form cross) : own_(2), cross_(1) {
     own_[0] = std::move(query);
     own_[1] = std::move(reference);
     cross_[0] = std::move(cross);
   }
 
-  /// Without cross terms.
+  /// The form with one Q_i for each view, and no cross terms.
   explicit JointForm(std::vector<Form> own) : own_(std::move(own)) {
     for_each_pair(views(), [&](Index i, Index j) { cross_.push_back(Form::zero(own_[i].size(), own_[j].size())); });
   }
 
+  /// How many directions the form takes.
   Index views() const { return std::ssize(own_); }
 
-  /// Q_i
+  /// Q_i, the term in view i's direction alone.
+  /// @{
   const Form& own(Index i) const { return own_[i]; }
   Form& own(Index i) { return own_[i]; }
+  /// @}
 
-  /// C_ij, for i < j.
+  /// C_ij, the term between the views i < j.
+  /// @{
   const Form& cross(Index i = 0, Index j = 1) const { return cross_[j * (j - 1) / 2 + i]; }
   Form& cross(Index i = 0, Index j = 1) { return cross_[j * (j - 1) / 2 + i]; }
+  /// @}
 
   /// Adds a form of two views, as that of the views i < j.
   void add_between(Index i, Index j, const JointForm& pair) {
@@ -49,16 +55,17 @@ class JointForm {
     cross(i, j) = std::move(cross(i, j)) + pair.cross();
   }
 
+  /// A copy in which every C_ij is zero.
   JointForm without_cross_terms() const { return JointForm(own_); }
 
-  /// The same cross terms, with the Q_i of another form.
+  /// A copy with these cross terms, and the Q_i of `other`.
   JointForm with_own_terms_of(const JointForm& other) const {
     JointForm form = *this;
     form.own_ = other.own_;
     return form;
   }
 
-  /// Each Q_i is ridged by a share of its own mean diagonal.
+  /// A copy in which each Q_i has `share` of its own mean diagonal added to its diagonal.
   JointForm ridged(double share) const {
     JointForm form = *this;
     for (Form& block : form.own_) block = block.ridged(share);
@@ -79,7 +86,7 @@ class JointForm {
     return whole;
   }
 
-  /// The form on a_1 = a_2 = ...
+  /// The form in one direction that all views share. They must be equally wide.
   Form tied() const {
     Form sum = Form::zero(own_[0].size(), own_[0].size());
     for (const Form& block : own_) sum = std::move(sum) + block;
@@ -87,6 +94,7 @@ class JointForm {
     return sum;
   }
 
+  /// The sum of two forms. Throws InvalidInput if their views differ in number or width.
   friend JointForm operator+(JointForm left, const JointForm& right) {
     if (left.views() != right.views())
       refuse("forms of ", left.views(), " and ", right.views(), " views cannot be added");
@@ -95,12 +103,14 @@ class JointForm {
     return left;
   }
 
+  /// A form with every term multiplied by `factor`.
   friend JointForm operator*(double factor, JointForm form) {
     for (Form& block : form.own_) scale(block.matrix, factor);
     for (Form& block : form.cross_) scale(block.matrix, factor);
     return form;
   }
 
+  /// The difference of two forms. Throws InvalidInput if their views differ in number or width.
   friend JointForm operator-(const JointForm& left, const JointForm& right) { return -1 * right + left; }
 
  private:

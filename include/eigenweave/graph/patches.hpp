@@ -10,14 +10,16 @@
 
 namespace eigenweave {
 
+/// The usual ridge of reconstruction weights, as a share of the trace of a patch's Gram matrix.
 constexpr double default_patch_ridge = 1e-3;
 
 /// A sample with its k neighbours.
 struct Patch {
   /// k x k inner products of the neighbours' offsets from the sample, scaled to trace 1 unless all are zero.
   ConstView gram;
-  const Job& job;
+  const Job& job;  ///< The job of the loop that visits the patch.
 
+  /// k, which does not count the sample itself.
   Index neighbors() const { return gram.rows; }
 
   /// The k weights that sum to 1 and best rebuild the sample: (gram + ridge I) w is constant.
@@ -55,7 +57,7 @@ struct Patch {
 struct Misfit {
   Array<double> vanishing = {};  ///< R: linear functions of y that should be zero, one a row.
   Array<double> free = {};       ///< Q: orthonormal columns.
-  double weight = 0;
+  double weight = 0;             ///< The cost of whatever lies outside the span of Q.
 };
 
 /// Calls visit(i, patch) in parallel for each query.

@@ -42,7 +42,7 @@ requires std::is_arithmetic_v<T> InputOf<T> shaped(const T* values, Index rows, 
   return detail::input_from<T>({values, rows, columns});
 }
 
-/// The same for a span or a vector, whose size is checked.
+/// `rows` samples of `columns` numbers each, from a span or a vector. Throws InvalidInput if its size differs.
 template <detail::NumberRange Values>
 auto shaped(Values&& values, Index rows, Index columns) {
   if (std::ssize(values) != rows * columns) {

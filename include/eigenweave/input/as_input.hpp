@@ -96,7 +96,7 @@ requires std::is_arithmetic_v<Scalar> &&(!std::is_same_v<Scalar, char>)InputOf<S
   return {{.data = std::move(matrix)}};
 }
 
-/// The result of a function of adapters.hpp.
+/// Passes on the result of a wrapper such as labelled() or distances(), with its scalar.
 template <class Scalar>
 InputOf<Scalar> as_input(const InputOf<Scalar>& input) {
   return input;
@@ -106,13 +106,13 @@ inline InputOf<double> as_input(const Input& input) { return {input}; }
 /// The features of a file.
 inline InputOf<double> as_input(const Data& data) { return {{.data = data}}; }
 
-/// Whatever `as_input` takes.
+/// Anything that as_input() takes: an Eigen matrix, a vector of rows, one vector, or a wrapper such as labelled().
 template <class T>
 concept SampleSet = requires(const T& samples) {
   as_input(samples);
 };
 
-/// Float for float samples and double otherwise.
+/// The scalar of the embedding of such samples: float for float samples, and otherwise double.
 template <SampleSet T>
 using ResultScalar = typename decltype(as_input(std::declval<const T&>()))::Result;
 

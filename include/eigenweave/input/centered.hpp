@@ -11,34 +11,41 @@ namespace eigenweave {
 /// sparse data stays sparse.
 class Centered {
  public:
+  /// Sees `data` through a centring with one mean and one factor for each column.
   Centered(Data data, Centering centering, const Job& job);
 
+  /// The height of Z: one row a sample.
   Index rows() const { return data_.rows(); }
+  /// The width of Z: one column a feature.
   Index cols() const { return data_.cols(); }
+  /// Whether the data is stored as compressed rows.
   bool is_sparse() const { return data_.sparse() != nullptr; }
+  /// Whether the data has only a float's digits.
   bool came_as_floats() const { return data_.came_as_floats(); }
   /// Whether the data is dense with contiguous columns.
   bool is_by_column() const;
+  /// The means and factors that turn the data into Z.
   const Centering& centering() const { return centering_; }
 
   /// Writes the block of Z with that corner. `out` needs contiguous rows, and whole ones if the data is sparse; if
   /// `is_by_column`, contiguous columns serve too.
   void read(Index top, Index left, View<double> out) const;
 
-  /// Z * right
+  /// The product Z * right.
   Array<double> times(ConstView right, const Job& job) const;
-  /// Z' * right
+  /// The product Z' * right.
   Array<double> transposed_times(ConstView right, const Job& job) const;
-  /// Z' Z * right, without forming Z' Z
+  /// The product Z' Z * right, without forming Z' Z.
   Array<double> column_products_times(ConstView right, const Job& job) const;
-  /// Z' Z
+  /// Z' Z, the inner products of the columns.
   Array<double> column_products(const Job& job) const;
-  /// Z' times another such matrix with as many rows.
+  /// Z' times the Z of `other`, which must have as many rows.
   Array<double> column_products(const Centered& other, const Job& job) const;
-  /// Z Z'
+  /// Z Z', the inner products of the rows.
   Array<double> row_products(const Job& job) const;
+  /// The diagonal of Z Z'.
   std::vector<double> squared_row_norms(const Job& job) const;
-  /// Row g is the sum of the rows of group g.
+  /// A matrix whose row g is the sum of Z's rows in group g.
   Array<double> group_sums(std::span<const Vertex> group_of_row, Index groups, const Job& job) const;
 
  private:

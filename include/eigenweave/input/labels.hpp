@@ -14,10 +14,12 @@ namespace eigenweave {
 /// A class for each row. Classes are matched by name, so the integer 7 and the string "7" are one class.
 class Labels {
  public:
+  /// No labels, as an unlabelled input has.
   Labels() = default;
+  /// Takes each row's class by its name.
   explicit Labels(std::span<const std::string> name_of_row);
 
-  /// From any range of strings or numbers, an Eigen vector included.
+  /// Takes each row's class from any range of strings or numbers, an Eigen vector included.
   template <class Values>
   static Labels from(const Values& values) {
     if constexpr (std::is_same_v<Values, Labels>) {
@@ -38,18 +40,22 @@ class Labels {
     }
   }
 
+  /// Whether no row has a label.
   bool empty() const { return class_of_row_.empty(); }
+  /// How many rows are labelled.
   Index rows() const { return std::ssize(class_of_row_); }
+  /// How many classes are named, even those that have no row here.
   Index classes() const { return std::ssize(names_); }
-  /// Classes are numbered in the order of their names, so the order of the rows does not matter.
+  /// Each row's class, from 0. Classes are numbered in the order of their names, whatever the order of the rows.
   std::span<const Vertex> class_of_row() const { return class_of_row_; }
+  /// What each class is called, by its number.
   const std::vector<std::string>& names() const { return names_; }
 
   /// The given rows' labels, with every class keeping its number.
   Labels select(std::span<const Vertex> rows) const;
-  /// The same labels, numbered among the classes of both, so that numbers can be compared across two views.
+  /// These labels, numbered among the classes of both sets, so that numbers can be compared across two views.
   Labels numbered_with(const Labels& other) const;
-  /// These rows and then those. The two must be numbered alike.
+  /// These rows' labels and then those of `other`. The two must be numbered alike.
   Labels followed_by(const Labels& other) const {
     Labels both = *this;
     both.class_of_row_.insert(both.class_of_row_.end(), other.class_of_row_.begin(), other.class_of_row_.end());

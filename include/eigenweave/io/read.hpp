@@ -10,31 +10,35 @@
 
 namespace eigenweave::io {
 
-/// What is left unset is worked out from the table. A column is named by its heading or by its number, from 1.
+/// How a table of text is laid out. What is left unset is worked out from the table. A column is named by its heading
+/// or by its number, from 1.
 struct TableOptions {
-  std::optional<char> separator = {};  ///< A space stands for any run of spaces and tabs.
-  std::optional<char> decimal = {};
-  std::optional<bool> header = {};
-  std::optional<bool> row_names = {};  ///< Whether the first column holds them.
-  Index skip_lines = 0;
-  bool drop_incomplete = false;   ///< Leaves out rows with a missing or unreadable number instead of refusing them.
-  std::string label_column = {};  ///< Or a column of AnnData's obs, or a variable of a MATLAB or .npz file.
-  std::vector<std::string> ignore_columns = {};
+  std::optional<char> separator = {};  ///< What divides the cells. A space stands for any run of spaces and tabs.
+  std::optional<char> decimal = {};    ///< The mark before a number's fraction: a point or a comma.
+  std::optional<bool> header = {};     ///< Whether the first row holds the columns' names.
+  std::optional<bool> row_names = {};  ///< Whether the first column holds the rows' names.
+  Index skip_lines = 0;                ///< How many lines at the top to pass over.
+  bool drop_incomplete = false;  ///< Leaves out rows with a missing or unreadable number instead of refusing them.
+  /// The column of classes, in a table or AnnData's obs, or their variable in a MATLAB or .npz file.
+  std::string label_column = {};
+  std::vector<std::string> ignore_columns = {};  ///< Columns to leave out of the features.
 
+  /// Whether every option agrees.
   bool operator==(const TableOptions&) const = default;
 };
 
-/// Messages spell these as the program does: `drop_incomplete` is --drop-incomplete. One that does not apply to the
-/// file is refused.
+/// How read() takes a file. An option that does not apply to the file is refused. Messages spell them as the program
+/// does: `drop_incomplete` is `--drop-incomplete`.
 struct ReadOptions {
-  std::string variable = {};  ///< Which matrix of a MATLAB, .npz or .h5ad file.
-  bool transpose = false;     ///< For files with one sample a column.
-  TableOptions table = {};
-  ImageOptions images = {};
-  /// Distances or affinities may be a square matrix, one triangle of it, or a list of pairs. They come out square.
+  std::string variable = {};  ///< The name of the matrix to take from a MATLAB, .npz or .h5ad file.
+  bool transpose = false;     ///< Whether the file has one sample a column.
+  TableOptions table = {};    ///< The layout of a table, where it cannot be worked out.
+  ImageOptions images = {};   ///< How images become rows.
+  /// What the numbers are. Distances or affinities may be a square matrix, one triangle of it, or a list of pairs. They
+  /// come out square.
   InputKind precomputed = InputKind::features;
-  bool keep_gaps = false;  ///< A missing distance then stays, as NaN, for the methods that take those.
-  Recipe recipe = {};      ///< For new samples: that of the training ones. It fills in what is unset, where it applies.
+  bool keep_gaps = false;  ///< Whether a missing distance stays, as NaN, for the methods that take those.
+  Recipe recipe = {};  ///< For new samples, the training Dataset::recipe. It fills in what is unset, where it applies.
 };
 
 /// Reads a file or a folder in any format of docs/files.md, or standard input for "-".
@@ -48,8 +52,8 @@ Dataset read(const std::filesystem::path& path, const ReadOptions& options = {},
 /// `read` takes.
 Labels read_labels(const std::filesystem::path& path, const Dataset& samples, const Context& context = {});
 
-/// The same from one column of a table of metadata or of AnnData's obs, joined by name, or from one variable of a
-/// MATLAB or .npz file.
+/// One label for each row of `samples`, from one column of a table of metadata or of AnnData's obs, joined by name, or
+/// from one variable of a MATLAB or .npz file.
 Labels read_labels(const std::filesystem::path& path, const std::string& column, const Dataset& samples,
                    const Context& context = {});
 

@@ -16,14 +16,15 @@
 
 namespace eigenweave {
 
+/// The share of the variance that principal components keep, for the methods that do not keep it all.
 constexpr double default_energy = 0.95;
 
-/// The length of each axis.
+/// What sets the length of each axis.
 enum class Scaling {
-  correlation,    ///< By how well the axis does its job, so that weak axes count for little in a match.
-  constraint,     ///< As the eigenproblem leaves it.
-  unit_variance,  ///< Of the training rows' coordinates.
-  unit_norm,      ///< Of the weights on the input's columns.
+  correlation,    ///< Each axis is as long as it does its job well, so that weak axes count for little in a match.
+  constraint,     ///< Each axis keeps the length that the eigenproblem gives it.
+  unit_variance,  ///< The training rows' coordinates have variance 1.
+  unit_norm,      ///< The weights on the input's columns have length 1.
   ridged,  ///< As `correlation`, with a ridge on both variances, so that an overfitted axis counts for little too.
 };
 
@@ -68,13 +69,18 @@ class Features {
     return selected;
   }
 
+  /// The height of X: one row a sample.
   Index rows() const { return centered_.rows(); }
+  /// The width of X: how many components were kept.
   Index cols() const { return basis_ ? basis_->cols() : centered_.cols(); }
+  /// Each row's class; empty if the input had none.
   const Labels& labels() const { return labels_; }
+  /// The job under which the products run.
   Job& job() const { return *job_; }
 
   /// The length of one unit of X, in the input's units or, if it was standardised, in standard deviations.
   double unit() const { return unit_; }
+  /// Whether the input's columns were divided by their deviations.
   bool is_standardized() const { return standardized_; }
 
   /// One number for each row, which is the same for equal rows.
@@ -84,7 +90,7 @@ class Features {
     return centered_.times(direction, *job_);
   }
 
-  /// X
+  /// X itself, computed on first use and kept. Throws TooLarge if it does not fit in memory.
   ConstView scores() const {
     if (scores_) return *scores_;
     job_->require_memory(8.0 * static_cast<double>(rows() * cols()), "the prepared rows", "use fewer columns");
@@ -94,24 +100,24 @@ class Features {
     return *scores_;
   }
 
-  /// X * directions
+  /// The rows' coordinates X * directions, for one direction a column.
   Array<double> times(ConstView directions) const {
     return scores_ ? product(*scores_, directions, *job_) : centered_.times(on_columns(directions), *job_);
   }
 
-  /// X' * right
+  /// The product X' * right.
   Array<double> transposed_times(ConstView right) const {
     if (scores_) return product(scores().transposed(), right, *job_);
     return on_axes(centered_.transposed_times(right, *job_));
   }
 
-  /// X' X * directions
+  /// The product X' X * directions. A few directions do not need X' X itself.
   Array<double> scatter_times(ConstView directions) const {
     if (scatter_ || 4 * directions.cols > cols()) return product(scatter().matrix, directions, *job_);
     return on_axes(centered_.column_products_times(on_columns(directions), *job_));
   }
 
-  /// Of X's columns.
+  /// The variance of each column of X, dividing by n.
   std::vector<double> variances() const {
     std::vector<double> values = column_variances_;
     values.resize(cols());
@@ -120,25 +126,28 @@ class Features {
     return values;
   }
 
-  /// X for the graph builders.
+  /// The rows of X, borrowed, as the graph builders take them.
   Samples samples() const { return {scores(), *job_}; }
+  /// The rows of X and their classes at both ends of a graph, as class_forms() takes them.
   Ends ends() const { return Ends::of_one_view({scores(), scores(), labels_.class_of_row()}); }
 
-  /// A weight rule's open width is the root mean square distance.
+  /// The graph that the rules build on the rows of X. A weight rule's open width is the root mean square distance.
   Graph graph(const EdgeRule auto& edges, const WeightRule auto& weights) const {
     return ends().graph(edges, weights, *job_);
   }
+  /// The heat-kernel graph that joins each row to so many of its nearest.
   Graph near(Index neighbors) const { return graph(Neighborhood{neighbors}, HeatKernel{}); }
 
+  /// A form divided by the number of rows, which turns a sum into a mean.
   Form per_row(Form sum) const { return 1 / static_cast<double>(rows()) * std::move(sum); }
 
-  /// X' X
+  /// X' X, computed on first use and kept.
   const Form& scatter() const {
     if (!scatter_) scatter_ = Form{gram(scores(), *job_)};
     return *scatter_;
   }
 
-  /// X' Y, for a view with as many rows.
+  /// X' Y, where Y is the matrix of another view with as many rows.
   Form scatter_with(const Features& other) const {
     const auto projecting = [](const Features& view) { return view.scores_ ? 0 : view.centered_.cols() * view.cols(); };
     const Index cost_of_scores = projecting(*this) + projecting(other) + cols() * other.cols();
@@ -208,7 +217,7 @@ class Features {
   /// The map from the input to X * directions.
   AffineMap map(ConstView directions) const { return {centered_.centering(), on_columns(directions)}; }
 
-  /// The same with its loadings.
+  /// The map from the input to X * directions, with each column's correlation with each axis.
   AffineMap map_with_loadings(ConstView directions) const {
     AffineMap whole = map(directions);
     Array<double> products =
@@ -218,7 +227,7 @@ class Features {
     return whole;
   }
 
-  /// What X' * U is for the input's centred columns, as far as X spans them.
+  /// Turns products X' U into those of the input's centred columns with U, as far as X spans those columns.
   Array<double> for_input_columns(ConstView products) const {
     Array<double> for_columns = on_columns(products);
     std::vector<double> units = centered_.centering().factors;

@@ -18,6 +18,7 @@ namespace eigenweave {
 /// The mapping of a linear method: one affine map.
 class Projection final : public Mapping {
  public:
+  /// Takes over the map from prepared features to coordinates.
   explicit Projection(AffineMap map) : map_(std::move(map)) {}
 
   Index axes() const override { return map_.matrix.cols(); }
@@ -26,8 +27,8 @@ class Projection final : public Mapping {
   const AffineMap* affine_map() const override { return &map_; }
   Array<double> coordinates_of(const Input& samples, Job& job) const override { return map_(samples, job); }
 
-  /// To the nearest training row after that row is projected onto the span of the axes, so that the model need not
-  /// keep the training features.
+  /// Each sample's distance to the nearest training row after that row is projected onto the span of the axes, so that
+  /// the model need not keep the training features.
   std::vector<double> distances_of(const Input& samples, const Data& embedding, Job& job) const override {
     map_.check(samples);
     check_finite(samples, job);
@@ -64,6 +65,7 @@ class Projection final : public Mapping {
     archive.put_part("map", map_.save());
   }
 
+  /// The mapping that save() wrote. Throws InvalidInput if the archive is damaged.
   static std::shared_ptr<Mapping> restore(const Archive& archive) {
     return std::make_shared<Projection>(AffineMap::restore(archive.part("map")));
   }

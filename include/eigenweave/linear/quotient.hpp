@@ -10,19 +10,22 @@
 
 namespace eigenweave {
 
+/// The usual ridge of the linear and cross-view methods, as a share of a form's mean diagonal.
 constexpr double default_ridge = 0.1;
+/// A count of axes that sets no limit.
 constexpr Index every_axis = std::numeric_limits<Vertex>::max();
 
 /// The directions v in one view's features that make v' objective v / v' constraint v extreme.
 struct Quotient {
-  Form objective;
-  Form constraint;
-  End end = End::largest;  ///< At the largest end, only positive values give axes.
-  Index most = every_axis;
-  Scaling scaling = Scaling::constraint;  ///< `correlation` multiplies each direction by its eigenvalue.
+  Form objective;           ///< The symmetric form above the line.
+  Form constraint;          ///< The form below the line, which must be positive definite.
+  End end = End::largest;   ///< Which extreme is sought. At the largest, only positive values give axes.
+  Index most = every_axis;  ///< A limit on the axes that mean something, such as classes - 1.
+  /// The length of each direction. `correlation` and `ridged` multiply it by its eigenvalue.
+  Scaling scaling = Scaling::constraint;
 };
 
-/// At most `dimensions` scaled directions.
+/// The best `dimensions` directions of a quotient, scaled, or as many as exist. Throws InvalidInput if none does.
 inline Eigenpairs solve_quotient(const Features& features, const Quotient& quotient, Index dimensions) {
   Job& job = features.job();
   job.stage("eigenproblem");

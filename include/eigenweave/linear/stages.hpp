@@ -22,21 +22,21 @@ namespace eigenweave {
 
 /// What a linear method needs of its input.
 struct LinearTraits {
-  bool labels = false;
-  bool distinct_rows = false;  ///< Copies of a row are left out of the fit, since they would fill its neighbourhood.
+  bool labels = false;         ///< Whether every row must have a class.
+  bool distinct_rows = false;  ///< Whether copies of a row are left out, since they would fill its neighbourhood.
 };
 
 /// Checked Euclidean features.
 struct Columns {
-  const Input& input;
-  ColumnMoments moments;
+  const Input& input;     ///< The features as they came, after any steps.
+  ColumnMoments moments;  ///< Each column's mean and deviation.
 };
 
 /// Axes as weights on the centred columns.
 struct LinearAxes {
-  AffineMap map;                    ///< With a column for each dimension.
-  std::vector<double> eigenvalues;  ///< Of the axes that the data can fill, and of any spare ones.
-  SolverReport diagnostics;         ///< From the solver.
+  AffineMap map;                    ///< From features to coordinates, with a column for each dimension.
+  std::vector<double> eigenvalues;  ///< The value behind each axis that the data can fill, and any spare ones.
+  SolverReport diagnostics;         ///< The solver's strategy and residuals.
 };
 
 /// A linear graph embedding. `problem` states a quotient of two symmetric forms, of which the constraint is positive
@@ -117,7 +117,9 @@ inline Features features_of(const Columns& columns, const LinearSettings& settin
 
 template <class Method>
 requires LinearMethod<Method> || ColumnMethod<Method>
+/// The stages of the linear family.
 struct Stages<Method> {
+  /// Checks the features, the dimensions and any labels that the method needs.
   static Columns prepare(const Method& method, std::span<const Input> views, Job& job) {
     const Input& input = views.front();
     Columns columns{input, checked_moments(input, job)};
@@ -131,6 +133,7 @@ struct Stages<Method> {
     return columns;
   }
 
+  /// Finds the method's axes as weights on the columns.
   static LinearAxes solve(const Method& method, const Columns& columns, Job& job) {
     job.stage("principal axes");
     if constexpr (ColumnMethod<Method>) {
@@ -145,6 +148,7 @@ struct Stages<Method> {
     }
   }
 
+  /// Projects the training rows, and keeps the map for new ones.
   static Placement place(const Method& /*method*/, const Columns& columns, LinearAxes found, Job& job) {
     Array<double> embedding = found.map(columns.input, job);
     detail::note_concentration(embedding.view().middle_cols(0, std::min<Index>(embedding.cols(), 3)), "outliers", job);

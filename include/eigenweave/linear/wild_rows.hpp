@@ -13,9 +13,9 @@
 
 namespace eigenweave {
 
-/// A row such as a code for missing values can hold most of the variance, and would then decide the components and the
-/// ridge. The few rows that do, from over ten times the usual distance, are drawn in to the farthest of the others.
-/// Returns nothing if there are none.
+/// A copy of the data with its far outliers drawn in. A row such as a code for missing values can hold most of the
+/// variance, and would then decide the components and the ridge. The few rows that do, from over ten times the usual
+/// distance, are drawn in to the farthest of the others. Returns nothing if there are none.
 inline std::optional<Data> with_wild_rows_tamed(const Data& data, const ColumnMoments& moments, std::string_view whose,
                                                 Job& job) {
   const Index rows = data.rows();

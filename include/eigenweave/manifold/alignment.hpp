@@ -42,7 +42,7 @@ class Reconstruction final : public Extension {
 
 }  // namespace detail
 
-/// One number for each patch.
+/// What `measure` gives for each vertex's patch, in parallel.
 inline std::vector<double> measure_patches(const Piece& piece, FunctionRef<double(const Patch&)> measure) {
   piece.job.stage("patches");
   std::vector<double> values(piece.size(), 0);

@@ -18,8 +18,8 @@ namespace eigenweave {
 
 /// Which of a walk's modes become the axes.
 enum class Axes {
-  leading,      ///< The slowest, as the method is defined.
-  independent,  ///< The slowest that are not functions of earlier ones (Dsilva and others, 2018).
+  leading,      ///< The slowest modes, as the method is defined.
+  independent,  ///< The slowest modes that are not functions of earlier ones (Dsilva and others, 2018).
 };
 
 namespace detail {

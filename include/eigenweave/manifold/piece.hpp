@@ -14,41 +14,45 @@ namespace eigenweave {
 
 /// One connected piece of the neighbourhood graph, on distinct rows.
 struct Piece {
-  const Samples& samples;
-  std::span<const Vertex> rows;  ///< Vertex i is this row of the samples.
-  const Neighbors& neighbors;    ///< Between vertices.
-  Index dimensions;              ///< At least 1, and below the number of vertices.
-  Job& job;
-  Axes axes = Axes::leading;
-  bool is_rough = false;  ///< Whether the edges are known only to about six digits.
+  const Samples& samples;        ///< The distinct rows of all pieces.
+  std::span<const Vertex> rows;  ///< For each vertex, its row of the samples.
+  const Neighbors& neighbors;    ///< Each vertex's edges to other vertices, nearest first.
+  Index dimensions;              ///< How many axes to find: at least 1, and below the number of vertices.
+  Job& job;                      ///< The threads and the report of the fit.
+  Axes axes = Axes::leading;     ///< Which modes a walk is to keep.
+  bool is_rough = false;         ///< Whether the edges are known only to about six digits.
 
+  /// How many vertices the piece has.
   Index size() const { return std::ssize(rows); }
 };
 
 /// New samples on their way into a piece.
 struct Arrivals {
-  const Finder& find;            ///< From them to the training rows.
-  const Neighbors& to_rows;      ///< Their edges to the training rows.
-  const Neighbors& to_vertices;  ///< The same edges, to the piece's vertices.
+  const Finder& find;            ///< Searches from the new samples to the training rows.
+  const Neighbors& to_rows;      ///< The new samples' edges to the training rows.
+  const Neighbors& to_vertices;  ///< The edges of `to_rows`, with the piece's vertices as their columns.
 };
 
 /// Gives new samples their entries in a piece's vectors.
 class Extension {
  public:
+  /// Lets a model own any method's extension through this class.
   virtual ~Extension() = default;
+  /// One row for each new sample, with a column for each of the piece's `vectors`.
   virtual Array<double> extend(const Arrivals& arrivals, ConstView vectors) const = 0;
+  /// Writes what the extension needs, for a model file.
   virtual void save(Archive& archive) const = 0;
 };
 
-/// Axis j of a piece is scales[j] times column j of the vectors.
+/// What a graph method makes of one piece. Axis j of a piece is scales[j] times column j of the vectors.
 struct PieceEmbedding {
-  Array<double> vectors = {};
-  std::vector<double> eigenvalues = {};  ///< Spare ones may follow those of the axes.
-  std::vector<double> scales = {};
-  std::shared_ptr<const Extension> extension = {};
-  SolverReport diagnostics = {};
-  bool underdetermined = false;    ///< The graph has too few edges to fix the vectors, so `fit` tries more.
-  std::vector<double> rates = {};  ///< Of a walk: the share of each mode that one step takes away.
+  Array<double> vectors = {};                       ///< One row a vertex, and one column an axis.
+  std::vector<double> eigenvalues = {};             ///< The value behind each axis. Spare ones may follow.
+  std::vector<double> scales = {};                  ///< The factor from each vector to its axis.
+  std::shared_ptr<const Extension> extension = {};  ///< Gives new samples their entries in the vectors.
+  SolverReport diagnostics = {};                    ///< The solver's strategy and residuals.
+  bool underdetermined = false;    ///< Whether the edges are too few to fix the vectors, so that `fit` tries more.
+  std::vector<double> rates = {};  ///< For a walk, the share of each mode that one step takes away.
 };
 
 }  // namespace eigenweave

@@ -17,10 +17,14 @@
 
 namespace eigenweave {
 
-/// What to do with a graph in several pieces. By default Isomap bridges all gaps, and the walks bridge small ones. What
-/// is left is embedded piece by piece, since the axes would otherwise only say which piece a row is in, and arranged by
-/// the true distances. `separate` embeds every piece alone, and only packs them.
-enum class Pieces { automatic, bridge, separate, error };
+/// What to do with a graph in several pieces. Those that are not joined are embedded one by one, since the axes would
+/// otherwise only say which piece a row is in.
+enum class Pieces {
+  automatic,  ///< Isomap bridges all gaps, and the walks small ones. What is left is arranged by the true distances.
+  bridge,     ///< Joins all pieces by the shortest edges between them.
+  separate,   ///< Embeds every piece alone, and only packs them.
+  error       ///< Throws InvalidInput.
+};
 
 /// What a graph method reads from the samples, which decides the input that it takes and the repairs that it needs.
 enum class Geometry {

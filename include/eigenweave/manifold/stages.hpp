@@ -18,8 +18,8 @@
 
 namespace eigenweave {
 
-/// `embed` sees one connected piece of distinct rows at a time, and leaves the rest to `fit`. Two members are optional:
-/// `fewest_neighbors()`, and `check(samples, job)`, which may refuse the job early.
+/// A method on a neighbourhood graph. `embed` sees one connected piece of distinct rows at a time, and leaves the rest
+/// to `fit`. Two members are optional: `fewest_neighbors()`, and `check(samples, job)`, which may refuse the job early.
 template <class Method>
 concept GraphMethod = requires(const Method& method, const Piece& piece) {
   { Method::name } -> std::convertible_to<std::string_view>;
@@ -46,30 +46,39 @@ inline void check_meaning(Geometry geometry, Pieces pieces, const Samples& sampl
 
 }  // namespace detail
 
+/// The stages of the methods on a neighbourhood graph.
+///
+/// Doxygen cannot tell constrained specialisations apart, so its page for this one lists the other families' stages
+/// too.
 template <GraphMethod Method>
 struct Stages<Method> {
-  using Edges = decltype(Method::graph);
+  using Edges = decltype(Method::graph);  ///< The method's edge rule.
 
+  /// Checked samples, ready for the search.
   struct Prepared {
-    detail::DistinctRows distinct;
-    bool is_rough;
+    detail::DistinctRows distinct;  ///< The samples without their exact copies.
+    bool is_rough;                  ///< Whether the input had only a float's digits.
   };
 
+  /// The embedded pieces, before they are laid out.
   struct Solved {
-    detail::DistinctRows distinct;
+    detail::DistinctRows distinct;        ///< The rows that were embedded, with any near copies merged too.
     std::optional<Index> neighbors = {};  ///< The count that was chosen for the rule, if one was.
-    detail::EmbeddedGraph graph = {};
+    detail::EmbeddedGraph graph = {};     ///< Each piece's embedding, and the repairs that were made.
   };
 
+  /// The least count of neighbours that the method can work with: 1 unless it says otherwise.
   static Index fewest_neighbors([[maybe_unused]] const Method& method) {
     if constexpr (requires { method.fewest_neighbors(); }) return method.fewest_neighbors();
     return 1;
   }
 
+  /// The method's edge rule, with `neighbors` if there is such a count and the rule leaves its own open.
   static Edges edges_with(const Method& method, std::optional<Index> neighbors) {
     return neighbors ? with_default_neighbors(method.graph, *neighbors) : method.graph;
   }
 
+  /// Checks the samples and the options, and sets copies of rows aside.
   static Prepared prepare(const Method& method, std::span<const Input> views, Job& job) {
     const Samples all = detail::checked_samples(method, views.front(), job);
     detail::check_meaning(Method::geometry, method.pieces, all, job.method());
@@ -86,7 +95,8 @@ struct Stages<Method> {
     return {std::move(distinct), views.front().data.came_as_floats()};
   }
 
-  /// Methods that fit tangent planes, and so need several neighbours, also need patches that outgrow the noise.
+  /// The count of neighbours to start from, or nothing if the default serves. Methods that fit tangent planes, and so
+  /// need several neighbours, also need patches that outgrow the noise.
   static std::optional<Index> first_count(const Method& method, const Samples& samples, const Job& job) {
     Index count = std::max(fewest_neighbors(method), Neighborhood::default_neighbors);
     if (Method::geometry == Geometry::patches && fewest_neighbors(method) > 1) {
@@ -95,6 +105,7 @@ struct Stages<Method> {
     return count > Neighborhood::default_neighbors ? std::optional(count) : std::nullopt;
   }
 
+  /// Builds and repairs the graph, and embeds each piece. An open count of neighbours is raised if it is too low.
   static Solved solve(const Method& method, const Prepared& prepared, Job& job) {
     const bool open = leaves_count_open(method.graph) && prepared.distinct.samples.has_all_distances();
     const auto embed = [&](const Piece& piece) { return method.embed(piece); };
@@ -134,6 +145,7 @@ struct Stages<Method> {
     }
   }
 
+  /// Lays the pieces out together, and keeps what new samples need.
   static Placement place(const Method& method, const Prepared& /*prepared*/, Solved solved, Job& job) {
     constexpr bool keeps_units = Method::geometry == Geometry::path_lengths;
     detail::EmbeddedGraph& graph = solved.graph;

@@ -22,10 +22,10 @@ namespace eigenweave {
 /// A symmetric kernel on a piece's edges.
 template <WeightRule Weights = HeatKernel>
 struct Affinities {
-  Graph edges;
-  std::vector<double> diagonal;  ///< 1, unless the input gave the affinities.
-  std::vector<double> reaches;
-  Weights rule;
+  Graph edges;                   ///< The weights between different vertices.
+  std::vector<double> diagonal;  ///< Each vertex's affinity to itself: 1, unless the input gave the affinities.
+  std::vector<double> reaches;   ///< Each vertex's distance to its farthest neighbour.
+  Weights rule;                  ///< What weighed the edges, and will weigh those of new samples.
 };
 
 namespace detail {

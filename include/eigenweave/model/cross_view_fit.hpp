@@ -14,23 +14,32 @@ namespace eigenweave {
 template <class Scalar = double>
 class CrossViewModel {
  public:
+  /// Wraps the result of fit_views() or restore_cross_view().
   explicit CrossViewModel(Fitted fitted) : fitted_(std::move(fitted)) {}
 
+  /// How many views the model was fitted on.
   Index views() const { return std::ssize(fitted_.mappings); }
+  /// How many axes the common space has, which may be fewer than were asked for.
   Index dimensions() const { return fitted_.mappings.front()->axes(); }
+  /// The value behind each axis, whose meaning is the method's.
   Vector eigenvalues() const { return as_eigen(fitted_.report.eigenvalues); }
 
+  /// What the fit chose, repaired and measured.
+  /// @{
   const Report& report() const& { return fitted_.report; }
   Report report() && { return std::move(fitted_.report); }
+  /// @}
 
   /// One row of coordinates for each sample, which must have the columns of its view. Views count from 0.
   MatrixOf<Scalar> project(Index view, const SampleSet auto& samples, const Context& context = {}) const {
     Job job(context);
     return to_eigen<Scalar>(mapping(view).transform(as_input(samples), job));
   }
+  /// The coordinates of samples of view 0, as project() gives them.
   MatrixOf<Scalar> project_query(const SampleSet auto& samples, const Context& context = {}) const {
     return project(0, samples, context);
   }
+  /// The coordinates of samples of view 1, as project() gives them.
   MatrixOf<Scalar> project_reference(const SampleSet auto& samples, const Context& context = {}) const {
     return project(1, samples, context);
   }
@@ -51,13 +60,15 @@ class CrossViewModel {
     return to_eigen<Scalar>(mapping(view).predict(as_input(samples), target, job));
   }
 
-  /// With a row for each of a view's columns: its centred samples times these are the axes. Kernel features have none.
+  /// The matrix that takes a view's centred samples to the axes, with a row for each column. Throws InvalidInput for
+  /// kernel features, which have none.
   Matrix weights(Index view) const { return to_eigen(linear_map_of(mapping(view)).weights()); }
   /// Each column's correlation with each of its own view's axes in the training rows.
   Matrix loadings(Index view) const { return to_eigen(loadings_of(mapping(view))); }
-  /// Those of a view's training input, if it had any.
+  /// The headings of a view's training input; empty if it had none.
   const std::vector<std::string>& column_names(Index view) const { return mapping(view).intake().column_names; }
 
+  /// The model without Eigen, as to_archive() takes it.
   const Fitted& fitted() const { return fitted_; }
 
  private:
@@ -72,10 +83,11 @@ class CrossViewModel {
 /// Several views' samples, for `fit`.
 template <class Scalar>
 struct ViewSet {
-  std::vector<Input> inputs;
+  std::vector<Input> inputs;  ///< One for each view, in order.
 };
 
-/// The model is of floats if all the views are.
+/// Gathers any number of views for fit(). It borrows variables and owns temporaries. The model is of floats if all the
+/// views are.
 template <SampleSet... Sets>
 ViewSet<std::common_type_t<ResultScalar<Sets>...>> views(Sets&&... samples) {
   return {{detail::held(std::forward<Sets>(samples))...}};
@@ -93,6 +105,7 @@ CrossViewModel<Scalar> fit(const Method& method, const ViewSet<Scalar>& samples,
   return CrossViewModel<Scalar>(fit_views(method, samples.inputs, context));
 }
 
+/// Learns a common space for two views: `query` becomes view 0, and `reference` view 1.
 auto fit(const OfSeveralViews auto& method, const SampleSet auto& query, const SampleSet auto& reference,
          const Context& context = {}) {
   return fit(method, views(query, reference), context);

@@ -28,7 +28,7 @@ constexpr Mistake mistake_in() {
 
 }  // namespace detail
 
-/// Chosen only when no other `fit` applies, to say why.
+/// Stops the compilation with a message that names the mistake. It is chosen only when no other `fit` applies.
 template <class Method, class... Arguments>
 Model<> fit(const Method& /*method*/, const Arguments&... /*arguments*/) {
   using detail::Mistake;

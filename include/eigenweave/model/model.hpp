@@ -12,6 +12,7 @@ namespace eigenweave {
 template <class Scalar = double>
 class Model {
  public:
+  /// Wraps the result of fit_views() or restore(), and copies its embedding.
   explicit Model(Fitted fitted)
       : embedding_(fitted.embedding.visit_dense(
             []<class From>(View<const From> view) { return to_eigen<Scalar, From>(view); })),
@@ -19,15 +20,23 @@ class Model {
         mapping_(fitted.mappings.at(0)),
         report_(std::move(fitted.report)) {}
 
-  /// One row for each training sample.
+  /// The coordinates of the training samples: one row a sample, and one column an axis.
+  /// @{
   const MatrixOf<Scalar>& embedding() const& { return embedding_; }
   MatrixOf<Scalar> embedding() && { return std::move(embedding_); }
+  /// @}
 
+  /// The value behind each axis, whose meaning is the method's.
+  /// @{
   const Vector& eigenvalues() const& { return eigenvalues_; }
   Vector eigenvalues() && { return std::move(eigenvalues_); }
+  /// @}
 
+  /// What the fit chose, repaired and measured.
+  /// @{
   const Report& report() const& { return report_; }
   Report report() && { return std::move(report_); }
+  /// @}
 
   /// Coordinates of new samples, given as the training input was: features, objects, or one row of distances or
   /// affinities to the training rows for each. A training row gets its fitted coordinates.
@@ -49,15 +58,17 @@ class Model {
     return mapping_->annotate(as_input(samples), report_.annotations, job);
   }
 
-  /// Of a linear model, with a row for each column: the centred samples times these are the axes.
+  /// The matrix that takes the centred samples to the axes, with a row for each column. Throws InvalidInput unless the
+  /// model is linear.
   Matrix weights() const { return to_eigen(linear_map_of(*mapping_).weights()); }
-  /// Of a linear model: each column's correlation with each axis in the training rows.
+  /// Each column's correlation with each axis in the training rows. Throws InvalidInput unless the model is linear.
   Matrix loadings() const { return to_eigen(loadings_of(*mapping_)); }
-  /// Those of the training input, if it had any.
+  /// The headings of the training input; empty if it had none.
   const std::vector<std::string>& column_names() const { return mapping_->intake().column_names; }
 
   /// The model without Eigen. It borrows this model's embedding.
   Fitted fitted() const& { return {Dense<Scalar>{view_of(embedding_)}, {mapping_}, report_}; }
+  /// Deleted, since the result would borrow from a temporary.
   Fitted fitted() && = delete;
 
  private:

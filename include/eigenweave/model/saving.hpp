@@ -133,9 +133,11 @@ inline Archive to_archive(const Fitted& fitted) {
   return archive;
 }
 
+/// Whether an archive is for restore_cross_view(), and not restore().
 inline bool holds_cross_view_model(const Archive& archive) { return archive.text("kind") == "cross-view"; }
 
-/// Throws InvalidInput if the archive is damaged or holds a cross-view model.
+/// The single-view model that to_archive() stored. Throws InvalidInput if the archive is damaged or holds a cross-view
+/// model.
 inline Fitted restore(const Archive& archive, const OwnRules& own = {}) {
   if (holds_cross_view_model(archive))
     refuse("the model is of the kind 'cross-view', which is not a single-view model");
@@ -148,7 +150,8 @@ inline Fitted restore(const Archive& archive, const OwnRules& own = {}) {
   return {embedding, {mapping}, report_from(archive)};
 }
 
-/// Throws InvalidInput if the archive is damaged or holds a single-view model.
+/// The cross-view model that to_archive() stored. Throws InvalidInput if the archive is damaged or holds a single-view
+/// model.
 inline Fitted restore_cross_view(const Archive& archive, const OwnRules& own = {}) {
   if (!holds_cross_view_model(archive)) refuse("the model is of one view; a cross-view model is needed");
   Fitted fitted{{}, {}, report_from(archive)};

@@ -12,10 +12,12 @@ namespace eigenweave {
 /// neighbours may be missed.
 class CellIndex {
  public:
+  /// Shares the rows out to cells, and tries how far a query must look. Refuses all but dense Euclidean rows.
   CellIndex(const IndexedRows& rows, const Job& job)
       : cells_(detail::Cells::of(detail::dense_euclidean(rows, "cells"), job)),
         trial_(detail::CellTrial::run(cells_, rows.data, job)) {}
 
+  /// Restores the index that save() wrote for these rows. Throws InvalidInput if the archive is damaged.
   CellIndex(const IndexedRows& rows, const Archive& archive)
       : cells_(detail::Cells::restore(archive, rows.data)), trial_{archive.number("reach"), archive.number("share")} {
     Archive::expect(
@@ -23,16 +25,17 @@ class CellIndex {
         "reach");
   }
 
+  /// Writes the cells and how far a query looks, but not the rows.
   void save(Archive& archive) const {
     cells_.save(archive);
     archive.put_number("reach", trial_.reach);
     archive.put_number("share", trial_.share);
   }
 
-  /// False where neighbours lie all over, as in noise of many dimensions.
+  /// Whether approximation saves time. It does not where neighbours lie all over, as in noise of many dimensions.
   bool pays() const { return trial_.share <= most_share; }
 
-  /// Exact if approximation turns out not to pay.
+  /// Each query's neighbours among the rows: approximate, but exact for a radius or where approximation does not pay.
   Neighbors search(const IndexedRows& rows, const Data& queries, const Request& request, Job& job) const {
     if (pays() && !request.radius) {
       if (std::optional<Neighbors> found = approximate(rows.data, queries, request, job)) return std::move(*found);
@@ -40,7 +43,7 @@ class CellIndex {
     return BlockedIndex(rows, job).search(rows, queries, request, job);
   }
 
-  /// Nothing if an exact search would be about as quick.
+  /// Each query's neighbours from the cells near it, or nothing if an exact search would be about as quick.
   std::optional<Neighbors> approximate(const Data& rows, const Data& queries, const Request& request, Job& job) const {
     job.chose("search", "approximate");
     // Short rows of a large set cost more to fetch than to measure, so a copy of them is searched in the cells' order.
@@ -57,7 +60,8 @@ class CellIndex {
   static constexpr double most_share = 0.25;  // Of all pairs. The blocked search rules out a pair four times as fast.
   static constexpr Index fewest_measured = 4000;
 
-  std::optional<Neighbors> search_cells(const detail::Cells& cells, const Data& rows, const Data& queries, const Request& request, Job& job) const {
+  std::optional<Neighbors> search_cells(const detail::Cells& cells, const Data& rows, const Data& queries,
+                                        const Request& request, Job& job) const {
     // Measuring the recall of a few queries would cost as much as an exact answer, so they rely on the trial.
     const bool measured = request.within_one_set || queries.rows() >= fewest_measured;
     const double all_pairs = static_cast<double>(queries.rows()) * static_cast<double>(rows.rows());
@@ -73,8 +77,7 @@ class CellIndex {
       for (const double reach : {trial_.reach / 2, trial_.reach}) search.widen(reach, all_rows(queries.rows()));
     }
     return search.lists().finish();
- }
-
+  }
 
   detail::Cells cells_;
   detail::CellTrial trial_;

@@ -12,19 +12,26 @@ namespace eigenweave {
 /// A count above the number of candidates is clipped. It borrows its arguments.
 class Finder {
  public:
+  /// Searches within one set: each row is both a query and a candidate.
   Finder(const Samples& samples, Job& job) : queries_(&samples), candidates_(&samples), job_(&job), within_(true) {}
-  /// The queries must come from `admit` or `select`, or be features of the same width and metric.
+  /// Searches from one set to another. The queries must come from `admit` or `select`, or be features of the same width
+  /// and metric.
   Finder(const Samples& queries, const Samples& candidates, Job& job)
       : queries_(&queries), candidates_(&candidates), job_(&job), within_(false) {}
 
+  /// The rows whose neighbours are sought.
   const Samples& queries() const { return *queries_; }
+  /// The rows that may be neighbours.
   const Samples& candidates() const { return *candidates_; }
+  /// Whether query i is candidate i, and so not its own neighbour.
   bool is_within_one_set() const { return within_; }
+  /// The job under which searches run.
   Job& job() const { return *job_; }
 
+  /// The `count` closest candidates of each query, closest first.
   Neighbors nearest(Index count, Search search = Search::automatic) const { return run(request_for(count, search)); }
 
-  /// The same by an index of your choice, which the candidates build once and keep. They must be features.
+  /// As nearest(), by an index of your choice, which the candidates build once and keep. They must be features.
   template <NeighborIndex T>
   Neighbors nearest_by(Index count) const {
     return run(request_for(count, Search::automatic), detail::FeatureSpace::by<T>);
@@ -36,14 +43,14 @@ class Finder {
     return run({.radius = radius, .within_one_set = within_, .search = search});
   }
 
-  /// The nearest of the query's own class. Classes are numbered from 0, alike on both sides; a query of a negative
-  /// class gets no neighbours.
+  /// The `count` closest candidates of each query's own class. Classes are numbered from 0, alike on both sides; a
+  /// query of a negative class gets no neighbours.
   Neighbors nearest_of_class(Index count, std::span<const Vertex> query_classes,
                              std::span<const Vertex> candidate_classes, Search search = Search::automatic) const {
     return by_class(count, query_classes, candidate_classes, search).of_own_class();
   }
 
-  /// The nearest of all other classes.
+  /// The `count` closest candidates of any class but the query's own. Classes are numbered as for nearest_of_class().
   Neighbors nearest_outside_class(Index count, std::span<const Vertex> query_classes,
                                   std::span<const Vertex> candidate_classes, Search search = Search::automatic) const {
     return by_class(count, query_classes, candidate_classes, search).of_other_classes();

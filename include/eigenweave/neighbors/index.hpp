@@ -15,8 +15,8 @@ namespace eigenweave {
 /// What an index searches: finite features, sparse or with contiguous rows. The metric is Euclidean or Manhattan, since
 /// cosine features arrive as Euclidean ones of length 1.
 struct IndexedRows {
-  Data data;
-  Metric metric;
+  Data data;      ///< The candidates, one a row.
+  Metric metric;  ///< Metric::euclidean or Metric::manhattan.
 };
 
 /// What a search builds from the candidates in order to answer many queries: a tree, blocks, cells, inverted lists.

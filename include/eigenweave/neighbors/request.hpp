@@ -7,20 +7,26 @@
 
 namespace eigenweave {
 
-/// Row i lists query i's neighbours and the distances to them, nearest first. Equal distances go to the lower row.
+/// The result of a search. Row i lists query i's neighbours and the distances to them, nearest first. Equal distances
+/// go to the lower row.
 using Neighbors = CompressedRows<Order::nearest_first>;
 
-/// `automatic` is approximate for large dense Euclidean or cosine features where that clearly pays, and otherwise
-/// exact. `approximate` drops the condition on size. Either refines until its measured recall is about 0.99. `tree` and
-/// `blocked` force one exact search of dense features; every exact search gives the same answer.
-enum class Search { automatic, exact, approximate, tree, blocked };
+/// How neighbours are found. Every exact search gives the same answer, and an approximate one refines until its
+/// measured recall is about 0.99.
+enum class Search {
+  automatic,    ///< Approximate for large dense Euclidean or cosine features where that clearly pays; otherwise exact.
+  exact,        ///< The exact search that suits the samples.
+  approximate,  ///< As `automatic`, without the condition on size.
+  tree,         ///< Forces the exact kd-tree, for dense features.
+  blocked       ///< Forces the exact blocked search, for dense features.
+};
 
 /// What a search is to find: `count` neighbours of each query, or all within `radius`.
 struct Request {
-  Index count = 0;  ///< Never more than there are candidates.
-  std::optional<double> radius = {};
-  bool within_one_set = false;  ///< Query i is then row i, which is not its own neighbour.
-  Search search = Search::automatic;
+  Index count = 0;                    ///< Neighbours for each query; never more than there are candidates.
+  std::optional<double> radius = {};  ///< If set, the greatest distance of a neighbour, in place of `count`.
+  bool within_one_set = false;        ///< Whether query i is row i, which is then not its own neighbour.
+  Search search = Search::automatic;  ///< Whether the answer must be exact, or come from a certain index.
 };
 
 namespace detail {

@@ -13,7 +13,7 @@ namespace eigenweave {
 /// Distances are plain, never squared. An affinity counts as the reciprocal of a distance.
 class Samples {
  public:
-  /// Throws InvalidInput naming the entry at fault. Borrowed input stays borrowed.
+  /// Checks an input, and throws InvalidInput naming the entry at fault. Borrowed input stays borrowed.
   Samples(const Input& input, const Job& job) : space_(detail::make_space(input, job)) {}
   /// Borrowed Euclidean features.
   Samples(ConstView features, const Job& job) : Samples(Input{.data = Dense<double>{features}}, job) {}
@@ -30,12 +30,15 @@ class Samples {
     return Samples(detail::make_feature_space(input.data.scaled(*factors, job), input.metric, job), factors);
   }
 
+  /// How many samples there are.
   Index rows() const { return space_->rows(); }
-  /// The columns of a new sample.
+  /// How many columns a new sample must have.
   Index width() const { return space_->width(); }
+  /// Whether the input was features, distances, affinities or objects.
   InputKind kind() const { return space_->kind(); }
+  /// The distance between rows, if they are features.
   Metric metric() const { return space_->metric(); }
-  /// False for a sparse graph or affinities, which give the distances along their edges only.
+  /// Whether every pair has a distance. A sparse graph or affinities give them along their edges only.
   bool has_all_distances() const { return space_->has_all_distances(); }
 
   /// New samples, checked against these and ready to be measured to them.
@@ -58,7 +61,7 @@ class Samples {
     return Samples(space_->admit(alike, job));
   }
 
-  /// Some rows. They can be measured to these samples and to other selections from them.
+  /// The given rows, which can be measured to these samples and to other selections from them.
   Samples select(std::span<const Vertex> rows, const Job& job) const {
     return Samples(space_->select(rows, job), factors_);
   }
@@ -75,7 +78,7 @@ class Samples {
   /// matrix it keeps the entries only if `with_pairs`.
   Samples kept(bool with_pairs, const Job& job) const { return Samples(space_->kept(with_pairs, job), factors_); }
 
-  /// Of the indexes that were kept, it saves the cells. The others are quicker to build than they were to search.
+  /// Writes the samples, with any cells of an approximate search. Other indexes are quick to build again.
   void save(Archive& archive) const {
     if (!factors_) return space_->save(archive);
     Archive scaled;
@@ -85,6 +88,7 @@ class Samples {
     archive.put_part("scaled", scaled);
   }
 
+  /// The samples that save() wrote. Throws InvalidInput if the archive is damaged.
   static Samples restore(const Archive& archive) {
     if (archive.text("space") != "standardized") return Samples(detail::restore_space(archive));
     const Archive scaled = archive.part("scaled");
@@ -92,11 +96,12 @@ class Samples {
     return Samples(detail::restore_feature_space(scaled), std::make_shared<const std::vector<double>>(factors));
   }
 
-  /// The same for samples under the user's distance, which are `given` again.
+  /// As restore(), for samples under the user's distance, which must be `given` again.
   static Samples restore_own(const Archive& archive, const Input& given) {
     return Samples(detail::restore_object_space(archive, given));
   }
 
+  /// The implementation for this kind of input, which is not part of the interface.
   const detail::Space& space() const { return *space_; }
 
  private:

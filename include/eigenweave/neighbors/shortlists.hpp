@@ -12,11 +12,13 @@ namespace eigenweave {
 /// matter.
 class Shortlists {
  public:
+  /// Starts an empty list for each query. It borrows the job.
   Shortlists(Index queries, Index candidates, const Request& request, const Job& job);
 
+  /// The count or the radius that the lists are to meet.
   const Request& request() const { return request_; }
 
-  /// No candidate beyond this distance can join.
+  /// The distance beyond which no candidate can still join a query's list.
   double limit(Index query) const { return gates_[query].limit.load(std::memory_order_relaxed); }
 
   /// Whether the list is full of the query's copies, all before this candidate.
@@ -24,7 +26,7 @@ class Shortlists {
     return gates_[query].limit == 0 && gates_[query].last < candidate;
   }
 
-  /// A pair may be offered again at the same distance, unless the request is for a radius.
+  /// Lists a candidate if it is near enough. A pair may be offered again at the same distance, except under a radius.
   void offer(Index query, Vertex candidate, double distance) {
     if (distance <= limit(query)) insert(query, {candidate, distance});
   }
@@ -41,7 +43,7 @@ class Shortlists {
   /// The distances to a query's `count` nearest so far, ascending. Empty places are infinite.
   std::span<const double> distances(Index query) const { return nearest_.values_of(query); }
 
-  /// Ends the lists' use.
+  /// Gives each query's neighbours, nearest first. The lists cannot be used afterwards.
   Neighbors finish();
 
  private:

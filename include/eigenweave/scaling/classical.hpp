@@ -17,23 +17,25 @@ namespace eigenweave {
 /// Takes a sample's distances to the anchors, which are all rows or the landmarks, to its coordinates.
 template <DistanceKernel Kernel>
 struct Triangulation {
-  Kernel kernel = {};
-  Array<double> weights = {};  ///< One row an anchor.
-  Array<double> origin = {};   ///< One row.
+  Kernel kernel = {};          ///< The function that is applied to the distances.
+  Array<double> weights = {};  ///< What multiplies its values: one row an anchor, and one column an axis.
+  Array<double> origin = {};   ///< The one row that is added to the product.
 
-  /// Overwrites the distances.
+  /// Writes the coordinates for each row of distances to the anchors. It overwrites the distances.
   void locate(View<double> distances, View<double> coordinates, const Job& job) const {
     kernel.apply(distances);
     copy(repeated(origin.row(0), coordinates.rows), coordinates);
     multiply_add(1.0, distances, weights, coordinates, job);
   }
 
+  /// Writes the kernel, the weights and the origin.
   void save(Archive& archive) const {
     kernel.save(archive);
     archive.put("weights", share(weights));
     archive.put_list("origin", origin.row(0));
   }
 
+  /// What save() wrote. Throws InvalidInput unless it has so many anchors and axes.
   static Triangulation restore(const Archive& archive, Index anchors, Index axes) {
     const ConstView weights = archive.matrix<double>("weights", anchors, axes).view;
     return {Kernel::restore(archive), Array<double>(weights),
@@ -41,11 +43,12 @@ struct Triangulation {
   }
 };
 
+/// The result of classical scaling: the training rows' coordinates, and the way to place others.
 template <DistanceKernel Kernel>
 struct Scaled {
-  Eigenpairs pairs;  ///< The vectors are the coordinates. An axis with no positive eigenvalue is zero.
-  Triangulation<Kernel> triangulation;
-  std::vector<double> shares_of_trace = {};  ///< Known only if every pair was seen.
+  Eigenpairs pairs;  ///< The coordinates, as the vectors. An axis with no positive eigenvalue is zero.
+  Triangulation<Kernel> triangulation;       ///< Places new samples on the same axes.
+  std::vector<double> shares_of_trace = {};  ///< Each eigenvalue over the trace; empty unless every pair was seen.
 
   /// Drops the spare axes, but for their eigenvalues.
   void keep(Index dimensions) {
@@ -96,7 +99,7 @@ Scaled<Kernel> scale_exactly(Index size, const Kernel& kernel, TileReader read, 
   return {std::move(pairs), std::move(triangulation), shares};
 }
 
-/// The same for a whole table of distances, which it overwrites. `precision` is that of an entry.
+/// As scale_exactly(), for a whole table of distances, which it overwrites. `precision` is that of an entry.
 template <DistanceKernel Kernel>
 Scaled<Kernel> scale_table(View<double> table, const Kernel& kernel, Index dimensions, Job& job, double precision = 0) {
   kernel.apply(table);

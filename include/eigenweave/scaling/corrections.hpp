@@ -12,8 +12,8 @@ namespace eigenweave {
 /// zero stay there.
 enum class Correction {
   none,      ///< The distances as they are.
-  lingoes,   ///< Added to every squared distance, twice.
-  cailliez,  ///< Added to every distance.
+  lingoes,   ///< Twice the constant is added to every squared distance.
+  cailliez,  ///< The constant is added to every distance.
 };
 
 namespace detail {

@@ -19,14 +19,15 @@ namespace eigenweave {
 /// What every method of the scaling family is for a full matrix of similarities K, such as correlations or kinships:
 /// the largest eigenpairs of H K H, as axes u * sqrt(lambda). Entries may be negative.
 struct GivenKernel {
-  static constexpr std::string_view name = "kernel-pca";
+  static constexpr std::string_view name = "kernel-pca";  ///< What reports and messages call the method.
 
-  Index dimensions = 2;
+  Index dimensions = 2;  ///< How many axes, from 1 to rows - 1.
 };
 
 /// Places a new sample by its similarities to the training rows.
 class SimilarityMapping final : public Mapping {
  public:
+  /// Takes over the weights, one row a training row, and the one row that is added to their product with a sample.
   SimilarityMapping(Array<double> weights, Array<double> origin)
       : weights_(std::move(weights)), origin_(std::move(origin)) {}
 
@@ -60,6 +61,7 @@ class SimilarityMapping final : public Mapping {
     archive.put("origin", share(origin_));
   }
 
+  /// The mapping that save() wrote. Throws InvalidInput if the archive is damaged.
   static std::shared_ptr<Mapping> restore(const Archive& archive, Index axes) {
     const ConstView weights = archive.matrix<double>("weights", Archive::any_size, axes).view;
     return std::make_shared<SimilarityMapping>(Array<double>(weights),
@@ -71,14 +73,17 @@ class SimilarityMapping final : public Mapping {
   Array<double> origin_;   // One row.
 };
 
+/// The stages for a full matrix of similarities.
 template <>
 struct Stages<GivenKernel> {
+  /// A checked kernel matrix, with its scale.
   struct Prepared {
-    Data matrix;
-    double mean_diagonal = 0;
-    double unit = 0;  ///< The root of the diagonal's largest entry.
+    Data matrix;               ///< The similarities, with contiguous rows.
+    double mean_diagonal = 0;  ///< The mean similarity of a sample to itself.
+    double unit = 0;           ///< The root of the diagonal's largest entry.
   };
 
+  /// Refuses a matrix that is not square, finite and symmetric, or has nothing positive on its diagonal.
   static Prepared prepare(const GivenKernel& method, std::span<const Input> views, Job& job) {
     const Input& input = views.front();
     detail::check_columns(input, input.rows());
@@ -102,7 +107,8 @@ struct Stages<GivenKernel> {
     return prepared;
   }
 
-  /// Centring undoes any shift, and this one leaves the diagonal zero on average, as that of distances is.
+  /// Finds the leading pairs of the centred matrix. It is first shifted to a mean diagonal of zero, as that of
+  /// distances is, which centring undoes.
   static Scaled<InnerProductKernel> solve(const GivenKernel& method, const Prepared& prepared, Job& job) {
     const double factor = 1 / prepared.unit / prepared.unit;
     const auto read = [&](Index top, Index left, Index height, Index width, double* buffer) -> ConstView {
@@ -117,6 +123,7 @@ struct Stages<GivenKernel> {
                          job.with_spares(method.dimensions), job);
   }
 
+  /// Drops the spare axes, reports the figure "variance_share", and keeps the weights for new samples.
   static Placement place(const GivenKernel& method, const Prepared& prepared, Scaled<InnerProductKernel> scaled,
                          Job& job) {
     scaled.keep(method.dimensions);

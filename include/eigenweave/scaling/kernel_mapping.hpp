@@ -15,6 +15,7 @@ namespace eigenweave {
 template <DistanceKernel Kernel>
 class KernelMapping final : public Mapping {
  public:
+  /// Keeps the training rows and the triangulation from `landmarks`, or from every row if there are none.
   KernelMapping(Samples training, std::vector<Vertex> landmarks, Triangulation<Kernel> triangulation, const Job& job)
       : training_(std::move(training)),
         landmarks_(std::move(landmarks)),
@@ -55,6 +56,7 @@ class KernelMapping final : public Mapping {
     triangulation_.save(archive);
   }
 
+  /// The mapping that save() wrote, on its restored training rows. Throws InvalidInput if the archive is damaged.
   static std::shared_ptr<Mapping> restore(const Archive& archive, const Samples& training, Index axes) {
     const std::vector<Vertex> landmarks = archive.vertices("landmarks", training.rows());
     const Index anchors = landmarks.empty() ? training.rows() : std::ssize(landmarks);

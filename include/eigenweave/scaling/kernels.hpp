@@ -26,13 +26,14 @@ concept DistanceKernel = requires(const Kernel& kernel, View<double> distances, 
   kernel.save(archive);
 };
 
-/// -(r / unit)^2 / 2, which centring turns into the inner products of points at those distances.
+/// The kernel of classical MDS, -(r / unit)^2 / 2, which centring turns into the inner products of points at the
+/// distances r.
 struct InnerProductKernel {
   double unit = 1;   ///< A length near the largest distance.
   double shift = 0;  ///< Added to r / unit between different samples: Cailliez's correction.
-  double lift = 0;   ///< Added to half its square: Lingoes's correction.
+  double lift = 0;   ///< Added to half the square of that: Lingoes's correction.
 
-  /// Of floats or doubles.
+  /// Writes the kernel's values for a view of distances in float or double.
   void apply(auto distances, View<double> out) const {
     scale_squares(distances, 1 / unit, -0.5, out);
     if (shift == 0 && lift == 0) return;
@@ -44,29 +45,36 @@ struct InnerProductKernel {
       }
     }
   }
+  /// Turns distances into the kernel's values, in place.
   void apply(View<double> distances) const { apply(ConstView(distances), distances); }
 
+  /// The kernel whose unit is `typical`, a length near the largest distance.
   static InnerProductKernel fitted(double typical, FunctionRef<double()> /*rms*/, Job& /*job*/) { return {typical}; }
+  /// The same function, for distances that were divided by `other`.
   InnerProductKernel in_units_of(double other) const { return {unit / other, shift, lift}; }
+  /// The unit of the axes, by which the eigenvectors are scaled back.
   double length() const { return unit; }
 
+  /// Writes the unit and the corrections.
   void save(Archive& archive) const {
     archive.put("kernel", "inner product");
     archive.put_number("unit", unit);
     archive.put_list("corrections", std::array{shift, lift});
   }
 
+  /// The kernel that save() wrote.
   static InnerProductKernel restore(const Archive& archive) {
     const auto added = archive.has("corrections") ? archive.list<double>("corrections", 2) : std::vector<double>(2, 0);
     return {archive.number("unit"), added[0], added[1]};
   }
 };
 
-/// exp(-r^2 / width^2) - 1. Centring removes the 1, and without it a very wide kernel keeps its digits. The width is by
-/// default the root mean square distance.
+/// The kernel of KernelPca, exp(-r^2 / width^2) - 1. Centring removes the 1, and without it a very wide kernel keeps
+/// its digits. The width is by default the root mean square distance.
 struct GaussianKernel {
-  std::optional<double> width = {};
+  std::optional<double> width = {};  ///< The distance at which the Gaussian is 1 / e.
 
+  /// Turns distances into the kernel's values, in place.
   void apply(View<double> distances) const {
     if (!distances.has_contiguous_rows()) distances = distances.transposed();
     for (Index i = 0; i < distances.rows; ++i) {
@@ -75,20 +83,25 @@ struct GaussianKernel {
     }
   }
 
+  /// This kernel, with the root mean square distance as its width if it has none. The report records that choice.
   GaussianKernel fitted(double /*typical*/, FunctionRef<double()> rms, Job& job) const {
     if (width) return *this;
     const double chosen = rms();
     job.chose("width", text(chosen));
     return {chosen};
   }
+  /// The same function, for distances that were divided by `unit`.
   GaussianKernel in_units_of(double unit) const { return {width.value_or(1) / unit}; }
+  /// The unit of the axes: 1, since the kernel's values have none.
   static double length() { return 1; }
 
+  /// Writes the width.
   void save(Archive& archive) const {
     archive.put("kernel", "gaussian");
     archive.put_number("unit", width.value_or(1));
   }
 
+  /// The kernel that save() wrote.
   static GaussianKernel restore(const Archive& archive) { return {archive.number("unit")}; }
 };
 

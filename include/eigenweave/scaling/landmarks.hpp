@@ -45,11 +45,12 @@ inline void check_landmarks(std::optional<Index> landmarks, Index rows, Index di
 
 /// The distances from some rows to all.
 struct Landmarks {
-  std::vector<Vertex> rows = {};
-  Index sampled = 0;            ///< This many of the first are a fair sample.
-  Dense<float> distances = {};  ///< One row a landmark, divided by `unit`.
-  double unit = 1;
+  std::vector<Vertex> rows = {};  ///< The row that each landmark is.
+  Index sampled = 0;              ///< How many of the first landmarks are a fair sample.
+  Dense<float> distances = {};    ///< One row a landmark and one column a sample, divided by `unit`.
+  double unit = 1;                ///< The length that 1 stands for in `distances`.
 
+  /// An estimate over all pairs, from the landmarks that are a fair sample, in the input's units.
   double root_mean_square_distance() const {
     double sum = 0;
     for (Index i = 0; i < sampled; ++i) {
@@ -60,8 +61,8 @@ struct Landmarks {
   }
 };
 
-/// Five in six are a fair sample by `keys`. The rest are the rows farthest from those, in four rounds.
-/// `measure(rows, out)` gives some rows' distances to all.
+/// Picks `count` landmarks and measures them to every row. Five in six are a fair sample by `keys`. The rest are the
+/// rows farthest from those, in four rounds. `measure(rows, out)` gives some rows' distances to all.
 inline Landmarks choose_landmarks(std::span<const double> keys, Index count,
                                   FunctionRef<void(std::span<const Vertex>, View<double>)> measure, const Job& job) {
   const Index size = std::ssize(keys);
@@ -100,7 +101,7 @@ inline Landmarks choose_landmarks(std::span<const double> keys, Index count,
   return landmarks;
 }
 
-/// The same under the shortest paths of a graph.
+/// As choose_landmarks(), with the shortest paths of a graph as the distances.
 inline Landmarks path_landmarks(const Geodesics& geodesics, std::span<const double> keys, Index count, const Job& job) {
   const auto measure = [&](std::span<const Vertex> sources, View<double> out) {
     job.parallel_for(out.rows, 1, [&](Range row) { geodesics.from_vertex(sources[row.begin], out.row(row.begin)); });

@@ -23,6 +23,8 @@
 
 namespace eigenweave {
 
+/// A method that takes the leading eigenvectors of a centred function of all distances, which `kernel()` gives. The
+/// members `correction` and `standardize` are read if the method has them.
 template <class Method>
 concept KernelMethod = requires(const Method& method) {
   { Method::name } -> std::convertible_to<std::string_view>;
@@ -70,29 +72,34 @@ inline double negative_share(const Samples& samples, InnerProductKernel kernel, 
 
 }  // namespace detail
 
+/// The stages of the scaling family: MDS and kernel PCA.
 template <KernelMethod Method>
 struct Stages<Method> {
-  using Kernel = decltype(std::declval<const Method&>().kernel());
+  using Kernel = decltype(std::declval<const Method&>().kernel());  ///< The method's function of the distance.
+  /// Whether that is the function of classical MDS.
   static constexpr bool of_inner_products = std::is_same_v<Kernel, InnerProductKernel>;
 
+  /// Checked samples, and how they are to be scaled.
   struct Prepared {
-    const Input& input;
-    Kernel kernel;
-    Samples samples;
-    std::optional<Index> landmarks = {};
+    const Input& input;                   ///< The samples as they came, after any steps.
+    Kernel kernel;                        ///< The method's function, with any open width still open.
+    Samples samples;                      ///< The rows, seen through their distances.
+    std::optional<Index> landmarks = {};  ///< How many to use; none means the exact method.
   };
 
+  /// The axes, and the rows that they were measured from.
   struct Solved {
-    Scaled<Kernel> scaled;
-    std::vector<Vertex> landmarks = {};
+    Scaled<Kernel> scaled;               ///< The coordinates and their triangulation.
+    std::vector<Vertex> landmarks = {};  ///< The anchors' rows; empty if every row is one.
   };
 
+  /// The method's `correction`, or Correction::none if it has no such member.
   static Correction correction_of([[maybe_unused]] const Method& method) {
     if constexpr (requires { Correction{method.correction}; }) return method.correction;
     return Correction::none;
   }
 
-  /// A full matrix of affinities is the kernel itself.
+  /// The method for a full matrix of affinities, which is the kernel itself; nothing for other input.
   static std::optional<GivenKernel> equivalent(const Method& method, std::span<const Input> views) {
     const Input& input = views.front();
     if (input.kind != InputKind::affinities || input.data.sparse() != nullptr) return {};
@@ -107,6 +114,7 @@ struct Stages<Method> {
     return GivenKernel{method.dimensions};
   }
 
+  /// Checks that every pair has a distance, and settles the number of landmarks.
   static Prepared prepare(const Method& method, std::span<const Input> views, Job& job) {
     const Input& input = views.front();
     Prepared prepared{input, method.kernel(), detail::checked_samples(method, input, job)};
@@ -125,6 +133,7 @@ struct Stages<Method> {
     return prepared;
   }
 
+  /// Measures all pairs, or the rows to the landmarks, and scales them.
   static Solved solve(const Method& method, const Prepared& prepared, Job& job) {
     job.stage("distances");
     const Samples& samples = prepared.samples;
@@ -154,6 +163,7 @@ struct Stages<Method> {
     return {detail::scale_all_pairs(samples, prepared.kernel, unit, axes, job)};
   }
 
+  /// Drops the spare axes, reports the shares of the variance, and keeps what new samples need.
   static Placement place(const Method& method, const Prepared& prepared, Solved solved, Job& job) {
     solved.scaled.keep(method.dimensions);
     auto& [pairs, triangulation, shares] = solved.scaled;

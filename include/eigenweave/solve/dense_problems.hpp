@@ -77,6 +77,8 @@ inline Eigenpairs solve_standard(const Operator& matrix, std::optional<ConstView
 
 }  // namespace detail
 
+/// The wanted eigenpairs of a matrix known only by its product, without its known null vectors. Throws NoConvergence if
+/// every strategy fails the residual check.
 inline Eigenpairs solve(const Operator& matrix, const Wanted& wanted, const Job& job) {
   const Job::Accounting accounting(job);
   if (!matrix.apply) refuse("the operator has no `apply` function");
@@ -86,6 +88,8 @@ inline Eigenpairs solve(const Operator& matrix, const Wanted& wanted, const Job&
   return detail::with_signs(detail::solve_standard(matrix, {}, wanted, job));
 }
 
+/// The wanted eigenpairs of a dense pencil. Throws InvalidInput unless A is symmetric and B positive definite, and
+/// NoConvergence if every strategy fails the residual check.
 inline Eigenpairs solve(const DensePencil& pencil, const Wanted& wanted, const Job& job) {
   const Job::Accounting accounting(job);
   const Index size = pencil.a.rows;
@@ -99,6 +103,7 @@ inline Eigenpairs solve(const DensePencil& pencil, const Wanted& wanted, const J
   return detail::with_signs(std::move(pairs));
 }
 
+/// The leading pairs of a cross product, by one SVD. Throws InvalidInput unless `wanted.end` is End::largest.
 inline Eigenpairs solve(const CrossProduct& problem, Wanted wanted, const Job& job) {
   const Job::Accounting accounting(job);
   const Index rows = problem.cross.rows;

@@ -100,6 +100,8 @@ inline Attempt try_sparse(const StandardForm& form, const Operator& matrix, cons
 
 }  // namespace detail
 
+/// The wanted eigenpairs of a sparse pencil, with every copy of a repeated eigenvalue. Throws NoConvergence if every
+/// strategy fails the residual check.
 inline Eigenpairs solve(SparsePencil pencil, const Wanted& wanted, const Job& job) {
   if (pencil.a.rows() == 0) return {};
   const bool deflates = pencil.annihilates_constant;

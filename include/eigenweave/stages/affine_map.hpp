@@ -21,7 +21,7 @@ inline void check_euclidean_features(const Input& input, std::string_view user) 
   check_shape(input);
 }
 
-/// The same, and refuses values that are not finite and rows that are all equal.
+/// The moments of Euclidean features. Refuses any other input, values that are not finite, and rows that are all equal.
 inline ColumnMoments checked_moments(const Input& input, const Job& job) {
   check_euclidean_features(input, job.method());
   ColumnMoments moments = column_moments(input.data, job);
@@ -48,10 +48,10 @@ inline Array<double> loadings_from(Array<double> products, ConstView weights, st
 
 /// Centres rows of features and multiplies them by a matrix.
 struct AffineMap {
-  Centering centering = {};
+  Centering centering = {};   ///< What is done to the features before the product.
   Array<double> matrix = {};  ///< One row for each feature, and one column for each axis.
 
-  /// The same shape: each feature's correlation with each axis in the training rows. Empty if they are not known.
+  /// Each feature's correlation with each axis in the training rows, shaped as `matrix`. Empty if they are not known.
   Array<double> loadings = {};
 
   /// Multiplies each axis by 1 or -1.
@@ -66,7 +66,7 @@ struct AffineMap {
     check_width(samples, matrix.rows());
   }
 
-  /// A value that is not finite spreads to its row's coordinates, which spares a pass over the samples.
+  /// One row of coordinates for each sample. Refuses samples that are not finite, or whose coordinates overflow.
   Array<double> operator()(const Input& samples, const Job& job) const {
     check(samples);
     Array<double> mapped = Centered(samples.data, centering, job).times(matrix, job);
@@ -75,13 +75,14 @@ struct AffineMap {
     refuse("the coordinates overflow; give the samples in the units of the training data");
   }
 
-  /// The matrix for features that are only less their means.
+  /// The matrix with the centring's factors folded in, for features that have only had their means subtracted.
   Array<double> weights() const {
     Array<double> scaled = matrix;
     scale_rows(scaled, centering.factors);
     return scaled;
   }
 
+  /// The map as a model file stores it.
   Archive save() const {
     Archive archive;
     archive.put_list("means", centering.means);
@@ -91,6 +92,7 @@ struct AffineMap {
     return archive;
   }
 
+  /// The map that save() wrote. Throws InvalidInput if the archive is damaged.
   static AffineMap restore(const Archive& archive) {
     const ConstView matrix = archive.matrix<double>("matrix").view;
     Centering centering{archive.list<double>("means", matrix.rows), archive.list<double>("factors", matrix.rows)};

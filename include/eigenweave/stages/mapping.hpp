@@ -21,14 +21,15 @@ inline void check_coordinates(ConstView coordinates) {
 
 /// How one view's samples reach its mapping.
 struct Intake {
-  std::vector<std::string> column_names = {};  ///< Of the training input, if it had any.
-  Preparation preparation = {};                ///< Its steps.
+  std::vector<std::string> column_names = {};  ///< The headings of the training input, if it had any.
+  Preparation preparation = {};                ///< The training input's steps, which new samples repeat.
 };
 
 /// How a fitted model places one view's new samples. The methods of a family share one kind of mapping, so a new method
 /// needs no code for `transform` or for saving. Its const members are safe to use from several threads.
 class Mapping {
  public:
+  /// Lets a model own any family's mapping through this class.
   virtual ~Mapping() = default;
 
   /// How many coordinates a sample gets.
@@ -37,7 +38,7 @@ class Mapping {
   Index columns() const { return intake_.preparation.empty() ? width() : intake_.preparation.width(); }
   /// The names and steps of the training input.
   const Intake& intake() const { return intake_; }
-  /// Called once, by the fit or the loader.
+  /// Attaches the names and steps. It is called once, by the fit or the loader.
   void set_intake(Intake intake) { intake_ = std::move(intake); }
 
   /// One row of coordinates for each sample. Refuses samples that do not fit the training input.
@@ -85,7 +86,7 @@ class Mapping {
 
   /// Multiplies each axis by 1 or -1.
   virtual void sign_axes(std::span<const double> signs) = 0;
-  /// Writes all but the intake.
+  /// Writes everything but the intake, for a model file.
   virtual void save(Archive& archive) const = 0;
 
  private:
@@ -94,10 +95,14 @@ class Mapping {
   }
 
   // These see prepared samples.
+  /// How many columns a prepared sample has.
   virtual Index width() const = 0;
+  /// One row of coordinates for each prepared sample.
   virtual Array<double> coordinates_of(const Input& samples, Job& job) const = 0;
+  /// The map from prepared samples to coordinates; null unless it is affine.
   virtual const AffineMap* affine_map() const { return nullptr; }
 
+  /// How far each prepared sample lies from the training data.
   virtual std::vector<double> distances_of(const Input& /*samples*/, const Data& /*embedding*/, Job& /*job*/) const {
     refuse("this model keeps no training rows, so it has no distance to them");
   }
@@ -113,7 +118,7 @@ class Mapping {
   Intake intake_;
 };
 
-/// `mapping.linear()`, which refuses a model that is not linear.
+/// The result of Mapping::linear(). Throws InvalidInput for a model that is not linear.
 inline AffineMap linear_map_of(const Mapping& mapping) {
   std::optional<AffineMap> map = mapping.linear();
   if (!map) refuse("this model is not linear in its columns, so it has no weights or loadings");
@@ -129,9 +134,9 @@ inline Array<double> loadings_of(const Mapping& mapping) {
 
 /// The result of a fit, free of Eigen. Cheap to copy, but for its report.
 struct Fitted {
-  Data embedding;                                        ///< Of the training rows. A model of several views has none.
-  std::vector<std::shared_ptr<const Mapping>> mappings;  ///< One for each view.
-  Report report;
+  Data embedding;                                        ///< The training rows' coordinates; empty with several views.
+  std::vector<std::shared_ptr<const Mapping>> mappings;  ///< How new samples are placed: one for each view.
+  Report report;                                         ///< What the fit chose, repaired and measured.
   /// The factors on the axes that suit matching, if the axes are not already scaled so.
   std::vector<double> match_weights = {};
 };

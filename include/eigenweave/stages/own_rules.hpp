@@ -11,10 +11,10 @@ namespace eigenweave {
 
 /// What a model file cannot hold, and so loading needs again: the user's own code and objects.
 struct OwnRules {
-  std::function<Neighbors(const Finder&)> edges = {};  ///< The method's `graph`.
-  std::function<double(const Edge&)> weights = {};     ///< The method's `kernel`.
+  std::function<Neighbors(const Finder&)> edges = {};  ///< The edge rule that was the method's `graph`.
+  std::function<double(const Edge&)> weights = {};     ///< The weight rule that was the method's `kernel`.
   RowDistance metric = {};                             ///< The function that `measured` was given.
-  Input objects = {};                                  ///< `objects(items, distance)`, of the training items.
+  Input objects = {};                                  ///< The training items, as `objects(items, distance)`.
   std::vector<RowDistance> kernels = {};               ///< What `under_kernel` was given, by view.
 };
 

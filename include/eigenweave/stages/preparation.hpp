@@ -36,7 +36,7 @@ class Preparation {
 
   /// Whether there are no steps.
   bool empty() const { return steps_.empty(); }
-  /// The columns that the first step takes.
+  /// How many columns the first step takes.
   Index width() const { return width_; }
   /// The map of the step `pca`, if there is one.
   const std::optional<AffineMap>& components() const { return components_; }
@@ -62,7 +62,7 @@ class Preparation {
     return samples;
   }
 
-  /// Nothing if there are no steps.
+  /// The steps and what they learnt, as a model file stores them. It is empty if there are none.
   Archive save() const {
     Archive archive;
     if (empty()) return archive;
@@ -73,7 +73,7 @@ class Preparation {
     return archive;
   }
 
-  /// Throws InvalidInput if the archive is damaged.
+  /// The preparation that save() wrote. Throws InvalidInput if the archive is damaged.
   static Preparation restore(const Archive& archive) {
     Preparation saved;
     if (!archive.has("steps")) return saved;

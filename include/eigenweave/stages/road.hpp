@@ -23,13 +23,14 @@ namespace eigenweave {
 struct Placement {
   /// One column an axis: the training rows' coordinates or, of several views, their stacked directions.
   Array<double> axes;
-  std::vector<std::shared_ptr<Mapping>> mappings;  ///< One for each view.
-  std::vector<double> eigenvalues = {};            ///< Spare ones may follow those of the axes.
-  SolverReport diagnostics = {};
-  std::vector<double> match_weights = {};
+  std::vector<std::shared_ptr<Mapping>> mappings;  ///< How new samples are placed: one for each view.
+  std::vector<double> eigenvalues = {};            ///< The value behind each axis. Spare ones may follow.
+  SolverReport diagnostics = {};                   ///< The solver's strategy and residuals, for the report.
+  std::vector<double> match_weights = {};  ///< Factors on the axes that suit matching; empty if none are needed.
 };
 
-/// A family of methods specialises this with its own three stages, as static functions:
+/// The steps by which fit() takes one family of methods from samples to a model. A family specialises this with its own
+/// three stages, as static functions:
 ///
 ///     prepare(method, views, job)          checks the input, and brings it to the form that the family works on
 ///     solve(method, prepared, job)         has the method state its problem, and solves it

@@ -15,8 +15,8 @@ namespace eigenweave {
 
 /// What the embedded distances are to keep of the given ones.
 enum class Keeps {
-  lengths,  ///< Their values.
-  order,    ///< Only their ranks.
+  lengths,  ///< The values of the distances.
+  order,    ///< Only the ranks of the distances.
 };
 
 /// A method that lowers a stress. The members `weights` and `standardize` are read if the method has them.
@@ -133,7 +133,7 @@ struct Stages<Method> {
     return {samples, unit, std::move(targets)};
   }
 
-  /// Leaves the problem's targets as the method made them.
+  /// Descends from each start, and keeps the least stress. It leaves the problem's targets as the method made them.
   static detail::StressSolution solve(const Method& method, detail::StressProblem& problem, Job& job) {
     return least_stress(problem.targets, Method::keeps, method.dimensions, method.starts_for(problem.samples.rows()),
                         job);

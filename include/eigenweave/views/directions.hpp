@@ -13,15 +13,15 @@ using Directions = Eigenpairs;
 
 /// The general problem: minimise w' intrinsic w subject to w' penalty w = 1.
 struct Contrast {
-  JointForm intrinsic;  ///< Of the pairs to pull together.
-  JointForm penalty;    ///< Of the pairs to keep apart, or a scale constraint.
+  JointForm intrinsic;  ///< The form of the pairs to pull together.
+  JointForm penalty;    ///< The form of the pairs to keep apart, or a scale constraint.
   /// Added to both forms, as a share of each view's mean diagonal. Ridging the penalty alone would favour noise.
   double ridge = default_ridge;
   bool indefinite = false;  ///< Whether `intrinsic` has a negative part. It is then not ridged.
-  Index most = every_axis;  ///< Of candidates. There are never more than the narrowest view has columns.
+  Index most = every_axis;  ///< A limit on the candidates. There are never more than the narrowest view has columns.
 };
 
-/// The values are the smallest eigenvalues, ascending.
+/// Solves a contrast, with the views' ridges and coupling. The values are the smallest eigenvalues, ascending.
 inline Directions minimize(const Views& views, const Contrast& contrast) {
   views.job().stage("eigenproblem");
   const Form plain = contrast.intrinsic.stacked();
@@ -57,7 +57,8 @@ inline Directions correlate(const Views& views, const JointForm& form, double ri
   return found;
 }
 
-/// The same against the directions' norms. It may stop after those `wanted` and the next, which shows the gap.
+/// Maximises the form's cross terms against the directions' norms. It may stop after those `wanted` and the next, which
+/// shows the gap.
 inline Directions covary(const Views& views, const JointForm& form, Index wanted = every_axis) {
   if (views.coupling() > 0) return correlate(views.with_ridges({}), form.with_own_terms_of(views.norms()), 0);
   views.job().stage("eigenproblem");

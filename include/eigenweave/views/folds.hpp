@@ -16,12 +16,14 @@ enum class HoldOut {
   rows,       ///< The model will meet new rows of the training classes.
 };
 
+/// How Auto compares its candidates on the training rows.
 struct Validation {
-  HoldOut hold_out = HoldOut::automatic;
-  Index folds = 3;
-  Index most_rows = 2000;  ///< Of each view. Larger input is validated on a seeded part, and then fitted whole.
+  HoldOut hold_out = HoldOut::automatic;  ///< Whether a fold sets aside whole classes or rows.
+  Index folds = 3;  ///< How many times each candidate is fitted and scored, unless it falls behind.
+  /// A limit for each view. Larger input is validated on a seeded part, and then fitted whole.
+  Index most_rows = 2000;
   Measure measure = Measure::reciprocal_rank;  ///< What the candidates are scored by.
-  Index most_landmarks = 300;                  ///< Of a candidate's kernel features during the contest.
+  Index most_landmarks = 300;                  ///< A limit on a candidate's kernel features, during the contest only.
 };
 
 namespace detail {

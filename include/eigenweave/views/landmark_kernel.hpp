@@ -14,15 +14,16 @@ namespace eigenweave {
 /// A kernel from features to some fixed rows.
 class LandmarkKernel {
  public:
+  /// Lets a model own any kernel through this class.
   virtual ~LandmarkKernel() = default;
 
-  /// The columns of the features.
+  /// How many columns the features must have.
   virtual Index width() const = 0;
   /// How many fixed rows there are.
   virtual Index landmarks() const = 0;
   /// The kernel's values, with a column for each landmark.
   virtual Array<double> operator()(const Data& features, const Job& job) const = 0;
-  /// Writes what `restore_kernel` reads.
+  /// Writes the landmarks and the kernel's settings, for a model file.
   virtual void save(Archive& archive) const = 0;
 };
 

@@ -80,8 +80,10 @@ inline Placement place_views(const CrossViewProblem& problem, const PreparedView
 
 }  // namespace detail
 
+/// The stages of the cross-view family.
 template <CrossViewMethod Method>
 struct Stages<Method> {
+  /// Checks the views against the method's needs, and brings each to its principal components.
   static detail::PreparedViews prepare(const Method& method, std::span<const Input> views, Job& job) {
     const CrossViewProblem problem = problem_of(method);
     job.report().method = problem.name;
@@ -90,10 +92,12 @@ struct Stages<Method> {
     return prepare_views(input, problem, job);
   }
 
+  /// Has the method find its directions, with any chosen ridges and permutation test.
   static Directions solve(const Method& method, const detail::PreparedViews& prepared, Job& /*job*/) {
     return detail::solve_views(problem_of(method), prepared.views);
   }
 
+  /// Drops the directions on which the views disagree, scales the leading ones, and makes each view's map.
   static Placement place(const Method& method, const detail::PreparedViews& prepared, const Directions& found,
                          Job& /*job*/) {
     return place_views(problem_of(method), prepared, found, true);

@@ -13,7 +13,7 @@ namespace eigenweave {
 /// Takes one view's samples to the common space, and from there to other views.
 class ViewMap final : public Mapping {
  public:
-  /// `linear` takes the kernel's rows if there is a kernel, and otherwise the features.
+  /// Takes over one view's map. `linear` takes the kernel's rows if there is a kernel, and otherwise the features.
   ViewMap(std::shared_ptr<const LandmarkKernel> kernel, AffineMap linear)
       : kernel_(std::move(kernel)), linear_(std::move(linear)) {}
 
@@ -38,7 +38,7 @@ class ViewMap final : public Mapping {
     archive.put_list("targets", targets);
   }
 
-  /// `own` is the user's kernel, if the view had one.
+  /// The mapping that save() wrote. `own` is the user's kernel, if the view had one.
   static std::shared_ptr<Mapping> restore(const Archive& archive, const RowDistance& own) {
     const auto map =
         std::make_shared<ViewMap>(detail::restore_kernel(archive, own), AffineMap::restore(archive.part("linear")));

@@ -40,12 +40,16 @@ inline Eigenpairs largest_cross_terms(const JointForm& form, bool unit_norm, Ind
 /// are numbered alike in all views. Cheap to copy, and for one thread.
 class Views {
  public:
-  /// `pooled` holds the rows of all views, in their order, if they share their axes.
+  /// Takes over the prepared views. `pooled` holds the rows of all, in their order, if they share their axes, and
+  /// `lifted` says whether any has kernel features.
   Views(std::vector<Features> views, std::optional<Features> pooled, bool paired, bool lifted)
       : state_(std::make_shared<State>(State{std::move(views), std::move(pooled), paired, lifted})) {}
 
+  /// How many views there are.
   Index count() const { return std::ssize(state_->views); }
+  /// The features of one view, from 0.
   const Features& operator[](Index view) const { return state_->views[view]; }
+  /// The threads and the report of the fit.
   Job& job() const { return (*this)[0].job(); }
 
   /// Whether row i shows the same thing in every view.
@@ -62,6 +66,7 @@ class Views {
 
   /// The weight of `differences`, which `minimize` and `correlate` add to their objective.
   double coupling() const { return coupling_; }
+  /// The same views with another weight on differences().
   Views with_coupling(double coupling) const {
     Views coupled = *this;
     coupled.coupling_ = coupling;
@@ -110,13 +115,15 @@ class Views {
     return stacked.middle_rows(first, (*this)[view].cols());
   }
 
-  /// The rows of the largest view, and the columns of the narrowest.
+  /// How many rows the largest view has.
   Index most_rows() const {
     return fold(Index{0}, [](Index most, const Features& x) { return std::max(most, x.rows()); });
   }
+  /// How many columns the narrowest view has.
   Index fewest_cols() const {
     return fold(every_axis, [](Index least, const Features& x) { return std::min(least, x.cols()); });
   }
+  /// The columns of all views together, which is the length of a stacked direction.
   Index total_cols() const {
     return fold(Index{0}, [](Index sum, const Features& x) { return sum + x.cols(); });
   }
@@ -140,7 +147,8 @@ class Views {
 
   // Graphs from rules. A weight rule's open width is the root mean square distance.
 
-  /// Between the views, in the guide's space.
+  /// The form of the graph that the rules build between the views, in the space of guided(). A weight rule's open width
+  /// is the root mean square distance.
   template <EdgeRule Edges, WeightRule Weights>
   JointForm between(const Edges& edges, const Weights& weights) const {
     return over_pairs([&](Index i, Index j) {
@@ -148,7 +156,7 @@ class Views {
     });
   }
 
-  /// The same graph split by class. See `class_forms` for `partners`.
+  /// The forms of the graph of between(), split by class. See class_forms() for `partners`.
   template <EdgeRule Edges, WeightRule Weights>
   ClassSplit<JointForm> between_by_class(const Edges& edges, const Weights& weights,
                                          std::optional<Index> partners = {}) const {
@@ -165,7 +173,7 @@ class Views {
     }
   }
 
-  /// Within each view, split by class.
+  /// The forms of the graphs that the rules build within each view, split by class.
   template <EdgeRule Edges, WeightRule Weights>
   ClassSplit<JointForm> within_by_class(const Edges& edges, const Weights& weights,
                                         std::optional<Index> partners = {}) const {
@@ -187,18 +195,18 @@ class Views {
 
   // Graphs in closed form, in time linear in the rows.
 
-  /// Joins each row to its partners.
+  /// The form of the graph that joins each row to its partners. Throws InvalidInput unless the views are paired.
   JointForm pairs() const {
     if (!paired()) refuse(job().method(), " uses pairs, and the views are not paired");
     return matched_products().with_own_terms_of(static_cast<double>(count() - 1) * scatters());
   }
 
-  /// Joins all rows of a class across the views, with `Ends::class_weights`.
+  /// The form of the graph that joins all rows of a class across the views, with Ends::class_weights().
   const JointForm& same_class() const {
     return state_->same_class.get([&] { return within_classes(true); });
   }
 
-  /// Joins all rows of different classes across the views. The complete graph of centred views has no cross terms.
+  /// The form of the graph that joins all rows of different classes across the views.
   JointForm other_class() const {
     const Index rows = fold(Index{0}, [](Index sum, const Features& x) { return sum + x.rows(); });
     return in_each([&](const Features& x) { return static_cast<double>(rows - x.rows()) * x.scatter(); }) -
@@ -239,6 +247,7 @@ class Views {
     return state_->guide.get([&] { return make_guide(); })[view];
   }
 
+  /// The rows of the views i and j as the ends of a graph, with distances in the space of guided().
   Ends ends(Index i, Index j) const {
     const auto end = [&](Index k) -> LabelledPoints {
       return {guided(k), (*this)[k].scores(), (*this)[k].labels().class_of_row()};
@@ -247,6 +256,7 @@ class Views {
   }
 
  protected:
+  /// The form that is 0 for all directions, with a block for each view.
   JointForm zero() const {
     return in_each([](const Features& x) { return Form::zero(x.cols(), x.cols()); });
   }

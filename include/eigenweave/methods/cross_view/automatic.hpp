@@ -14,14 +14,15 @@ namespace eigenweave {
 /// Chooses the method, the ridge, standardising, kernel features and coupling by cross-validation on the training rows.
 /// No one setting wins on all data, and these choices matter more than the method alone. The report gives every score.
 struct Auto {
-  static constexpr std::string_view name = "auto";
+  static constexpr std::string_view name = "auto";  ///< What reports and the program call the method.
 
-  std::optional<Index> dimensions = {};
-  std::optional<bool> standardize = {};
-  std::optional<bool> paired = {};
-  Validation validation = {};
+  std::optional<Index> dimensions = {};  ///< The most axes to keep; by default all.
+  std::optional<bool> standardize = {};  ///< Whether to scale columns to variance 1; by default both are tried.
+  std::optional<bool> paired = {};       ///< Whether row i is one thing in every view; see ViewOptions::paired.
+  Validation validation = {};            ///< The folds and the measure by which the candidates are compared.
 
-  /// Neighbours in the list that prepare the views alike share that work.
+  /// The methods and settings to try on so many views. Neighbours in the list that prepare the views alike share that
+  /// work.
   std::vector<CrossViewProblem> candidates(Index views) const {
     std::vector<CrossViewProblem> problems;
     const auto add = [&](const auto& method, std::initializer_list<double> ridges, const ViewOptions& options,
@@ -56,6 +57,7 @@ struct Auto {
     return problems;
   }
 
+  /// The candidate that wins on these samples, which fit() then fits in this method's place.
   std::optional<CrossViewProblem> equivalent(std::span<const Input> samples, Job& job) const {
     return best_candidate(samples, candidates(std::ssize(samples)), validation, job);
   }

@@ -11,22 +11,26 @@ namespace eigenweave {
 ///
 /// Of two views without a ridge it reports the figure "p_value", by Wilks's test.
 struct Cca {
-  static constexpr std::string_view name = "cca";
+  static constexpr std::string_view name = "cca";  ///< What reports and the program call the method.
+  /// The method needs paired rows, and by default keeps every component.
   static constexpr CrossViewTraits traits{.needs = Needs::pairs, .is_textbook = true};
 
-  std::optional<Index> dimensions = {};
-  std::optional<double> energy = {};
-  std::optional<double> ridge = {};  ///< By default none, unless there are too few rows or a kernel.
-  Scaling scaling = Scaling::unit_variance;
-  std::optional<bool> standardize = {};
-  ViewOptions views = {};
+  std::optional<Index> dimensions = {};  ///< The most axes to keep; by default all.
+  std::optional<double> energy = {};     ///< The share of each view's variance to keep; by default all.
+  /// Added to each view's variances, as a share of their mean. By default none, or 0.1 with too few rows or a kernel.
+  std::optional<double> ridge = {};
+  Scaling scaling = Scaling::unit_variance;  ///< What sets the length of each axis.
+  std::optional<bool> standardize = {};      ///< Whether to scale columns to variance 1; see resolved_standardize().
+  ViewOptions views = {};                    ///< Pairing, kernel features, coupling and statistics.
 
-  /// With every component the units do not matter, unless a given ridge acts on them as they are.
+  /// The `standardize` that the fit uses. With a kernel or an energy below 1 it is as given. Otherwise it is true by
+  /// default with a ridge, and always without one, where it changes no variate.
   std::optional<bool> resolved_standardize() const {
     if (views.kernel || energy.value_or(1) < 1) return standardize;
     return ridge > 0 || views.choose_ridges || !views.ridges.empty() ? standardize.value_or(true) : true;
   }
 
+  /// The directions of largest correlation over the pairs, with a note if they may be noise.
   Directions directions(const Views& data) const {
     if (data.has_ridges()) return correlate(data, data.pairs(), 0);
     // Two spans that fill the space of centred columns must meet, whatever the data.

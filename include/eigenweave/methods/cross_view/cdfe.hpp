@@ -7,8 +7,11 @@
 
 namespace eigenweave {
 
-/// What fixes the length of a direction. The unit norm needs no ridge, and matches less well.
-enum class CdfeConstraint { variance, unit_norm };
+/// What fixes the length of a direction in BasicCdfe.
+enum class CdfeConstraint {
+  variance,  ///< Each view's coordinates have a fixed variance.
+  unit_norm  ///< The weights have a fixed norm. It needs no ridge, and matches less well.
+};
 
 /// Common discriminant feature extraction.
 ///
@@ -17,22 +20,24 @@ enum class CdfeConstraint { variance, unit_norm };
 ///     penalty     each view's variance, or the norm
 template <EdgeRule Edges = Neighborhood, WeightRule Weights = HeatKernel>
 struct BasicCdfe {
-  static constexpr std::string_view name = "cdfe";
-  static constexpr CrossViewTraits traits{.needs = Needs::labels};
+  static constexpr std::string_view name = "cdfe";                  ///< What reports and the program call the method.
+  static constexpr CrossViewTraits traits{.needs = Needs::labels};  ///< The method needs labels.
 
-  std::optional<Index> dimensions = {};
-  Index neighbors = 5;               ///< For a `graph` that leaves its count open.
-  std::optional<double> alpha = {};  ///< By default 1, or 0.5 under the unit-norm constraint.
-  double beta = 0.1;
-  CdfeConstraint constraint = CdfeConstraint::variance;
-  std::optional<double> energy = {};
-  std::optional<double> ridge = {};  ///< 0.1 by default, and none under the unit-norm constraint.
-  Scaling scaling = Scaling::ridged;
-  std::optional<bool> standardize = {};
-  ViewOptions views = {};
-  Edges graph = {};
-  Weights kernel = {};
+  std::optional<Index> dimensions = {};  ///< The most axes to keep; by default all.
+  Index neighbors = 5;               ///< How many rows of its view each row is joined to, if `graph` leaves that open.
+  std::optional<double> alpha = {};  ///< The weight of pairs of different classes: 1, or 0.5 under the unit norm.
+  double beta = 0.1;                 ///< The weight of smoothness within each view.
+  CdfeConstraint constraint = CdfeConstraint::variance;  ///< What fixes the length of a direction.
+  std::optional<double> energy = {};  ///< The share of variance to keep; by default all, up to 1,000 components.
+  /// Added to each view's variances, as a share of their mean: 0.1 by default. It is refused under the unit norm.
+  std::optional<double> ridge = {};
+  Scaling scaling = Scaling::ridged;     ///< What sets the length of each axis.
+  std::optional<bool> standardize = {};  ///< Whether to scale columns to variance 1; by default if units differ.
+  ViewOptions views = {};                ///< Pairing, kernel features, coupling and statistics.
+  Edges graph = {};                      ///< The edge rule within each view.
+  Weights kernel = {};                   ///< The weight rule, which says how much each edge counts.
 
+  /// Minimises the intrinsic form against the constraint.
   Directions directions(const Views& data) const {
     const bool by_variance = constraint == CdfeConstraint::variance;
     const double repulsion = alpha.value_or(by_variance ? 1 : 0.5);
@@ -54,6 +59,7 @@ struct BasicCdfe {
   }
 };
 
+/// Common discriminant feature extraction with the library's own rules. BasicCdfe has the options.
 using Cdfe = BasicCdfe<>;
 
 }  // namespace eigenweave

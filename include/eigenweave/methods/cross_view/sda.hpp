@@ -7,16 +7,18 @@ namespace eigenweave {
 /// Subclass discriminant analysis, a baseline for views with the same columns. A class in one view is a subclass, and
 /// the means of subclasses from different classes are pushed apart, relative to the total scatter.
 struct Sda {
-  static constexpr std::string_view name = "sda";
+  static constexpr std::string_view name = "sda";  ///< What reports and the program call the method.
+  /// The method needs labels, and pools the views.
   static constexpr CrossViewTraits traits{.needs = Needs::labels, .basis = Basis::pooled, .energy = default_energy};
 
-  std::optional<Index> dimensions = {};
-  std::optional<double> energy = {};
-  double ridge = default_ridge;
-  Scaling scaling = Scaling::correlation;
-  std::optional<bool> standardize = {};
-  ViewOptions views = {};
+  std::optional<Index> dimensions = {};  ///< The most axes to keep; by default all.
+  std::optional<double> energy = {};     ///< The share of the variance to keep; 0.95 by default.
+  double ridge = default_ridge;  ///< Added to the diagonal, as a share of its mean. Raise it against overfitting.
+  Scaling scaling = Scaling::correlation;  ///< What sets the length of each axis.
+  std::optional<bool> standardize = {};    ///< Whether to scale columns to variance 1; by default if units differ.
+  ViewOptions views = {};                  ///< Pairing, kernel features, coupling and statistics.
 
+  /// One map for both views, which pushes the subclasses apart.
   Directions directions(const TwoViews& data) const {
     const Features& x = data.pooled();
     const Index classes = x.labels().classes();

@@ -8,14 +8,15 @@ namespace eigenweave {
 /// against X' X, where W rebuilds each row from its neighbours. This is the linear counterpart of LLE, and its axes
 /// have variance 1.
 struct Npe {
-  static constexpr std::string_view name = "npe";
-  static constexpr LinearTraits traits{.distinct_rows = true};
+  static constexpr std::string_view name = "npe";               ///< What reports and the program call the method.
+  static constexpr LinearTraits traits{.distinct_rows = true};  ///< The method is fitted on the distinct rows.
 
-  Index dimensions = 2;
-  Neighborhood graph = {};
-  double energy = default_energy;
-  std::optional<bool> standardize = {};
+  Index dimensions = 2;                  ///< How many axes to find.
+  Neighborhood graph = {};               ///< Which rows rebuild each row; by default its 10 nearest.
+  double energy = default_energy;        ///< The share of the variance that is kept before the fit.
+  std::optional<bool> standardize = {};  ///< Whether to scale columns to variance 1; by default if units differ.
 
+  /// The error of rebuilding the rows against their scatter. It also reports the graph's pieces.
   Quotient problem(const Features& x) const {
     const Samples samples = x.samples();
     const Finder find(samples, x.job());

@@ -16,11 +16,12 @@ namespace eigenweave {
 ///
 /// Reports the figure "variance_share".
 struct Pca {
-  static constexpr std::string_view name = "pca";
+  static constexpr std::string_view name = "pca";  ///< What reports and the program call the method.
 
-  Index dimensions = 2;
-  std::optional<bool> standardize = false;  ///< Set it when the columns are in unlike units.
+  Index dimensions = 2;                     ///< How many axes to find.
+  std::optional<bool> standardize = false;  ///< Whether to scale columns to variance 1, as unlike units need.
 
+  /// The unit-norm weights of the leading components, with their sums of squares.
   LinearAxes axes(const Columns& x, Job& job) const {
     const bool standardizes = detail::should_standardize(x.input, x.moments, standardize, "the input", job);
     if (!standardizes) detail::note_dominant_columns(x.input, x.moments, job);

@@ -9,17 +9,20 @@ namespace eigenweave {
 ///
 /// Reports the figures "variance_share" and, for distances that are not Euclidean, "negative_share".
 struct ClassicalMds {
-  static constexpr std::string_view name = "mds";
+  static constexpr std::string_view name = "mds";  ///< What reports and the program call the method.
 
-  Index dimensions = 2;
-  /// By default, distances that must be computed are taken to landmarks above 20,000 rows. `all_landmarks` is exact.
+  Index dimensions = 2;  ///< How many axes to find.
+  /// How many rows every row is measured to. By default, distances that must be computed are taken to landmarks above
+  /// 20,000 rows. `all_landmarks` is exact.
   std::optional<Index> landmarks = {};
-  std::optional<bool> standardize = false;
-  /// For distances that are not Euclidean. The figure "correction" has the constant.
+  std::optional<bool> standardize = false;  ///< Whether to scale columns to variance 1.
+  /// What to add to distances that are not Euclidean. The figure "correction" has the constant.
   Correction correction = Correction::none;
 
+  /// The function of the distances that centring turns into inner products.
   static InnerProductKernel kernel() { return {}; }
 
+  /// The Pca that gives the same axes, if the input is Euclidean features and no landmarks are asked for.
   std::optional<Pca> equivalent(std::span<const Input> views, const Job& /*job*/) const {
     const Input& input = views.front();
     detail::check_dimensions(dimensions, input.rows(), input.rows() - 1);

@@ -22,25 +22,28 @@ inline double diffusion_scale(double eigenvalue, double time) {
 /// under the stationary distribution.
 template <EdgeRule Edges = Neighborhood, WeightRule Weights = HeatKernel>
 struct BasicDiffusionMap {
-  static constexpr std::string_view name = "diffusion";
-  static constexpr Geometry geometry = Geometry::affinities;
+  static constexpr std::string_view name = "diffusion";       ///< What reports and the program call the method.
+  static constexpr Geometry geometry = Geometry::affinities;  ///< The method reads the weights along the edges.
 
-  Index dimensions = 2;
-  Edges graph = {};
-  double time = 1;   ///< Only rescales the axes: a longer time shrinks the later ones. See `at_time`.
-  double alpha = 1;  ///< 1 removes the sampling density's influence, and 0 keeps it.
-  Weights kernel = {};
-  Pieces pieces = Pieces::automatic;
-  std::optional<bool> standardize = false;
-  Axes axes = Axes::leading;
-  std::optional<Index> root = {};      ///< The row from which to measure pseudotime, for the report's annotations.
-  std::optional<Index> clusters = {};  ///< How many spectral clusters to find, likewise.
+  Index dimensions = 2;  ///< How many axes to find.
+  Edges graph = {};      ///< The edge rule, which says which rows are neighbours.
+  /// Steps of the walk. It only rescales the axes: a longer time shrinks the later ones. See at_time().
+  double time = 1;
+  double alpha = 1;                   ///< From 0, which keeps the sampling density's influence, to 1, which removes it.
+  Weights kernel = {};                ///< The weight rule, which says how much each edge counts.
+  Pieces pieces = Pieces::automatic;  ///< What to do if the graph is not connected.
+  std::optional<bool> standardize = false;  ///< Whether to scale columns to variance 1.
+  Axes axes = Axes::leading;                ///< Whether to skip modes that only repeat earlier ones.
+  std::optional<Index> root = {};           ///< The row from which to measure pseudotime, for the report's annotations.
+  std::optional<Index> clusters = {};       ///< How many spectral clusters to find, for the report's annotations.
 
+  /// Throws InvalidInput if `time` or `alpha` is out of range.
   void check(const Samples& /*samples*/, const Job& /*job*/) const {
     detail::check_diffusion_time(time);
     if (!(alpha >= 0 && alpha <= 1)) refuse("alpha is ", alpha, "; it must be from 0 to 1");
   }
 
+  /// The diffusion coordinates of one connected piece.
   PieceEmbedding embed(const Piece& piece) const {
     Affinities weights = affinities_of(piece, kernel);
     std::vector<double> density = row_sums(weights.edges);
@@ -62,9 +65,10 @@ struct BasicDiffusionMap {
   }
 };
 
+/// The diffusion map with the library's own rules. BasicDiffusionMap has the options.
 using DiffusionMap = BasicDiffusionMap<>;
 
-/// A fitted diffusion map at another time, without a new fit.
+/// A fitted diffusion map at another time, without a new fit. Throws InvalidInput for any other model.
 template <class Scalar>
 Model<Scalar> at_time(const Model<Scalar>& model, double time) {
   const Fitted fitted = model.fitted();

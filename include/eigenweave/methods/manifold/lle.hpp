@@ -8,15 +8,17 @@ namespace eigenweave {
 /// neighbours; the axes are the smallest eigenvectors of (I - W)' (I - W) after the constant, with variance 1.
 template <EdgeRule Edges = Neighborhood>
 struct BasicLle {
-  static constexpr std::string_view name = "lle";
-  static constexpr Geometry geometry = Geometry::patches;
+  static constexpr std::string_view name = "lle";          ///< What reports and the program call the method.
+  static constexpr Geometry geometry = Geometry::patches;  ///< The method reads all distances within each patch.
 
-  Index dimensions = 2;
-  Edges graph = {};
-  double ridge = default_patch_ridge;  ///< A share of the local Gram matrix's trace. Raise it for noisy samples.
-  Pieces pieces = Pieces::automatic;
-  std::optional<bool> standardize = false;
+  Index dimensions = 2;  ///< How many axes to find.
+  Edges graph = {};      ///< The edge rule, which says which rows are neighbours.
+  /// Steadies the weights, as a share of the local Gram matrix's trace. Raise it for noisy samples.
+  double ridge = default_patch_ridge;
+  Pieces pieces = Pieces::automatic;        ///< What to do if the graph is not connected.
+  std::optional<bool> standardize = false;  ///< Whether to scale columns to variance 1.
 
+  /// The coordinates of one connected piece that its weights rebuild best.
   PieceEmbedding embed(const Piece& piece) const {
     return align_patches(piece, ridge, [&](const Patch& patch) {
       Array<double> misfit(1, 1 + patch.neighbors());
@@ -27,6 +29,7 @@ struct BasicLle {
   }
 };
 
+/// Locally linear embedding on the library's own graph. BasicLle has the options.
 using Lle = BasicLle<>;
 
 }  // namespace eigenweave

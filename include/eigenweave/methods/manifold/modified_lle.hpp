@@ -10,17 +10,19 @@ namespace eigenweave {
 /// nearly null direction of its patch, which removes LLE's dependence on the ridge. The axes have variance 1.
 template <EdgeRule Edges = Neighborhood>
 struct BasicModifiedLle {
-  static constexpr std::string_view name = "modified-lle";
-  static constexpr Geometry geometry = Geometry::patches;
+  static constexpr std::string_view name = "modified-lle";  ///< What reports and the program call the method.
+  static constexpr Geometry geometry = Geometry::patches;   ///< The method reads all distances within each patch.
 
-  Index dimensions = 2;
-  Edges graph = {};
-  double ridge = default_patch_ridge;  ///< A share of the local Gram matrix's trace.
-  Pieces pieces = Pieces::automatic;
-  std::optional<bool> standardize = false;
+  Index dimensions = 2;                     ///< How many axes to find.
+  Edges graph = {};                         ///< The edge rule, which says which rows are neighbours.
+  double ridge = default_patch_ridge;       ///< Steadies the weights, as a share of the local Gram matrix's trace.
+  Pieces pieces = Pieces::automatic;        ///< What to do if the graph is not connected.
+  std::optional<bool> standardize = false;  ///< Whether to scale columns to variance 1.
 
+  /// The least count that leaves a patch a null direction: one more than the axes.
   Index fewest_neighbors() const { return dimensions + 1; }
 
+  /// The coordinates of one connected piece that all its sets of weights rebuild best.
   PieceEmbedding embed(const Piece& piece) const {
     const std::vector<double> thickness = measure_patches(piece, [&](const Patch& patch) {
       const Spectrum spectrum = positive_spectrum(patch.gram, 1e-14);
@@ -30,14 +32,14 @@ struct BasicModifiedLle {
     return align_patches(piece, ridge, [&](const Patch& patch) { return misfit(patch, median); });
   }
 
-  /// The Gram matrix has trace 1, so a sum of its eigenvalues is a share.
+  /// The share of a patch's spread that lies beyond its `leading` directions. Its Gram matrix must have trace 1.
   static double share_beyond(const Spectrum& spectrum, Index leading) {
     return 1 - sum_of(std::span(spectrum.values).first(leading));
   }
 
-  /// The s sets of weights are (1 - alpha) w + V H, for the best weights w, the nearly null directions V, and the
-  /// reflection H that gives each of those the sum alpha. Along p, the projection of the constant onto V, they add up
-  /// to one function; the rest of V is simply penalised.
+  /// What a patch's coordinates cost. The s sets of weights are (1 - alpha) w + V H, for the best weights w, the nearly
+  /// null directions V, and the reflection H that gives each of those the sum alpha. Along p, the projection of the
+  /// constant onto V, they add up to one function; the rest of V is simply penalised.
   Misfit misfit(const Patch& patch, double typical_thickness) const {
     const Index k = patch.neighbors();
     const Spectrum spectrum = positive_spectrum(patch.gram, 1e-14);
@@ -61,6 +63,7 @@ struct BasicModifiedLle {
   }
 };
 
+/// Modified LLE on the library's own graph. BasicModifiedLle has the options.
 using ModifiedLle = BasicModifiedLle<>;
 
 }  // namespace eigenweave
