@@ -14,7 +14,7 @@ namespace eigenweave::detail {
 /// nothing is known.
 struct Bearings {
   Array<double> directions = {};  ///< A row for each piece. A longer one is farther.
-  Array<double> signs = {};       ///< Of each piece's vectors.
+  Array<double> signs = {};       ///< Which way round each piece's vectors lie.
 };
 
 /// Scales the distances among a few rows of every piece, and turns that map to agree with the first piece's own.

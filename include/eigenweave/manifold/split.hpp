@@ -49,7 +49,7 @@ struct SplitPlan {
 
 struct EmbeddedGraph {
   Partition found = {};  ///< Before any repair.
-  Index neighbors = 0;   ///< Of a row, on average.
+  Index neighbors = 0;   ///< How many a row has, on average.
   Addresses addresses = {};
   std::vector<PieceEmbedding> pieces = {};  ///< Largest first.
   Bearings bearings = {};

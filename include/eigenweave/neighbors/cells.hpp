@@ -53,7 +53,7 @@ struct Cells {
 /// What seeded rows and their true neighbours tell about some cells.
 struct CellTrial {
   double reach;  ///< At which a new query finds 99% of its neighbours.
-  double share;  ///< Of the rows, that a search within the set measures from each.
+  double share;  ///< The part of all rows that a search within the set measures from each.
 
   static CellTrial run(const Cells& cells, const Data& rows, const Job& job);
 };

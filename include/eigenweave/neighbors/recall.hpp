@@ -21,7 +21,7 @@ struct Stratum {
   std::vector<Vertex> queries;
   std::vector<Vertex> sample;
   Neighbors truth;
-  double aim;    ///< Of the first step.
+  double aim;    ///< The recall that the first step tries for.
   double least;  ///< The recall that must be sure.
 
   Recall recall_of(const Shortlists& lists) const;

@@ -29,7 +29,7 @@ class Panels {
 
   struct Ritz {
     std::vector<double> values;  ///< Ascending, or none if the block overflowed.
-    double independence = 0;     ///< Of the columns before, from 0 to 1. Rounding errors were divided by it.
+    double independence = 0;     ///< How independent the columns were, from 0 to 1. It divided the rounding errors.
   };
 
   /// Turns the block into its Ritz vectors, in the complement of the null vectors.

@@ -24,7 +24,7 @@ class Polynomial {
         current_(points_.size(), 1),
         previous_(points_.size(), 0) {}
 
-  /// Of the highest degree so far, at a point.
+  /// The value at a point of the polynomial of the highest degree so far.
   double operator[](std::size_t point) const { return current_[point]; }
 
   /// The monic recurrence p' = (x - a) p - b p" for x = origin + slope * lambda, divided by its growth at zero.

@@ -17,7 +17,7 @@ namespace detail {
 struct Contender {
   const CrossViewProblem* problem;
   std::vector<double> scores = {};     ///< For each held-out probe so far, in the same order for all contenders.
-  std::vector<double> by_chance = {};  ///< The same with the probes shuffled.
+  std::vector<double> by_chance = {};  ///< The scores with the probes shuffled.
   std::string failure = {};
   bool suits_views = false;
   bool is_racing = true;
@@ -104,7 +104,7 @@ inline double lead_of(std::span<const double> ahead, std::span<const double> beh
   return lead / std::sqrt(squares);
 }
 
-/// Of equals, the first. Null if all have failed.
+/// The contender that scores best, or the first of equals. Null if all have failed.
 inline const Contender* leader_of(const std::vector<Contender>& contenders) {
   const Contender* best = nullptr;
   for (const Contender& contender : contenders) {
