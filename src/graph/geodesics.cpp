@@ -116,9 +116,12 @@ void Geodesics::from_vertex(Vertex source, std::span<double> distances) const {
       current.clear();
       relax_edges(lengths_, live, edges, distances, improved);
       for (const Entry& entry : improved) {
-        const bool fits = bucket_of(entry) < bucket + buckets;
-        fits ? ring[bucket_of(entry) % buckets].push_back(entry) : beyond.push(entry);
-        in_ring += fits ? 1 : 0;
+        if (const std::size_t later = bucket_of(entry); later < bucket + buckets) [[likely]] {
+          ring[later % buckets].push_back(entry);
+          ++in_ring;
+        } else {
+          beyond.push(entry);
+        }
       }
     }
   }

@@ -111,6 +111,11 @@ std::vector<Vertex> local_order(SparseView graph, const Job& job) {
   const Buffer<Cell> cells = cells_around_seeds(graph, order, count, job);
   std::vector<std::vector<Vertex>> members(count);
   for (const Vertex row : order) members[cells[row]].push_back(row);
+  // Rows of one length follow each other, so that the end of each is predicted in a product.
+  job.parallel_for(count, 16, [&](Range range) {
+    for (Index cell = range.begin; cell < range.end; ++cell)
+      std::ranges::stable_sort(members[cell], {}, [&](Vertex row) { return graph.length_of(row); });
+  });
   order.clear();
   for (const Cell cell : order_of_cells(graph, cells, count))
     order.insert(order.end(), members[cell].begin(), members[cell].end());

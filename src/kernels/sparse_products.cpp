@@ -10,7 +10,7 @@ HWY_BEFORE_NAMESPACE();
 namespace eigenweave::kernels::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-constexpr Index entries_ahead = 128;
+constexpr Index entries_ahead = 256;
 constexpr Index entries_in_a_sum = 256;  // A hub's row is summed in parts, or floats would lose a digit.
 constexpr Index cached_bytes = 1'500'000;
 

@@ -136,7 +136,10 @@ Affinities<Weights> affinities_of(const Piece& piece, const Weights& weights) {
       refuse("the input gives the affinities, so a kernel's width or weight rule has no meaning; leave it out");
     }
     kernel.edges = weighed(GivenAffinity{});
-    for (Index i = 0; i < piece.size(); ++i) kernel.diagonal[i] = piece.samples.space().self_affinity(piece.rows[i]);
+    piece.job.parallel_for(piece.size(), 4096, [&](Range range) {
+      for (Index i = range.begin; i < range.end; ++i)
+        kernel.diagonal[i] = piece.samples.space().self_affinity(piece.rows[i]);
+    });
   } else {
     kernel.edges = weighed(weights);
   }
