@@ -137,7 +137,9 @@ Buffer<T> RawArray::to_list(const Job& job) const {
     const Index count = bytes.size() / element.size;
     job.require_memory(static_cast<double>(count) * sizeof(T), "the matrix", "use fewer entries");
     Buffer<T> values(count);
-    for (Index i = 0; i < count; ++i) values[i] = narrowed<T>(decode<decltype(zero)>(*this, i));
+    job.parallel_for(count, 1 << 18, [&](Range range) {
+      for (Index i = range.begin; i < range.end; ++i) values[i] = narrowed<T>(decode<decltype(zero)>(*this, i));
+    });
     return values;
   });
 }
