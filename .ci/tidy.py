@@ -43,7 +43,7 @@ def tidy(flags: Flags, files: list[Path], *options: str) -> str:
     with tempfile.NamedTemporaryFile("w", suffix=".cpp") as unit:
         unit.writelines(f'#include "{file}"\n' for file in files)
         unit.flush()
-        ours = f"^{re.escape(str(ROOT))}/(include|src|tests|examples|benchmarks)/"
+        ours = f"^{re.escape(str(ROOT))}/(include|src|tests|examples|benchmarks|python)/"
         source = unit.name if len(files) > 1 else str(files[0])
         command = ["clang-tidy", "--quiet", f"--config-file={ROOT}/.clang-tidy", f"--header-filter={ours}", *options]
         done = subprocess.run([*command, source, "--", *flags], capture_output=True, text=True, check=False)

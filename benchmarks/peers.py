@@ -85,7 +85,9 @@ def estimator(method: str, samples: Any, words: argparse.Namespace) -> Any:
     if method == "isomap":
         return manifold.Isomap(metric=words.metric, **graph)
     if method in ("smacof", "nmds"):
-        return manifold.MDS(words.d, metric="precomputed", metric_mds=method == "smacof", init="classical_mds", n_init=1)
+        return manifold.MDS(
+            words.d, metric="precomputed", metric_mds=method == "smacof", init="classical_mds", n_init=1
+        )
     if method == "laplacian":
         return manifold.SpectralEmbedding(eigen_solver="amg", random_state=0, **graph)
     if method == "kernel-pca":

@@ -43,7 +43,7 @@ void embed(const Arguments& arguments) {
                       arguments.pair_weights.empty() ? Data() : pair_weights(arguments, samples, workspace));
   Input input = input_of(samples, arguments);
   if (!fit.uses_labels) input.labels = {};
-  const Fitted fitted = fit.run(std::span(&input, 1), workspace.context());
+  const Fitted fitted = naming_rows(samples, [&] { return fit.run(std::span(&input, 1), workspace.context()); });
 
   const ConstView embedding = fitted.embedding.dense<double>()->view;
   Report report = workspace.present(fitted.report);

@@ -4,6 +4,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/saved_gallery.hpp"
+#include "io/strings.hpp"
 
 namespace eigenweave::cli {
 namespace {
@@ -61,9 +62,13 @@ void gallery(const Arguments& arguments) {
   std::vector<std::string> names;
   std::vector<std::string> labels;
   for (const io::Dataset& part : parts) {
+    // Rows without names go on from the last number, and a dropped row leaves its number unused.
+    const Index before = names.empty() ? 0 : std::max(rows.size(), io::parse_count(names.back()).value_or(0));
+    const std::vector<Vertex> numbers = part.rows_in_file();
     for (Index i = 0; i < part.data.rows(); ++i) {
-      names.push_back(part.row_names.empty() ? std::to_string(rows.size() + i + 1) : part.row_names[i]);
+      names.push_back(part.row_names.empty() ? std::to_string(before + numbers[i] + 1) : part.row_names[i]);
     }
+
     for (const Vertex label : part.labels.class_of_row()) labels.push_back(part.labels.names()[label]);
     rows.add({.data = part.data}, job);
   }

@@ -111,15 +111,22 @@ void match(const Arguments& arguments) {
         "--report and --plot are about recognition rates, which need --query-labels and --reference-labels, or "
         "--paired yes");
   }
-  if (!labelled && is_scored) pair_by_name(views, true, workspace);
+  const auto by_name = is_scored && !labelled ? classes_by_name(views) : std::nullopt;
+  if (by_name) measuring.paired = false;  // Every reference row stays a candidate, with a partner or without.
+
   if (is_scored) drop_broken_pairs(views, measuring.paired, workspace);
 
   Job job(workspace.context());
   Input query = model.for_matching(query_view, views[0], workspace, job);
   Input reference = is_prepared ? views[1].input() : model.for_matching(reference_view, views[1], workspace, job);
   const PlainMatches matches = best_matches(query, reference, options, job);
-  if (is_scored && !labelled && pair_up(query, reference, true))
+  if (by_name) {
+    query.labels = by_name->front();
+    reference.labels = by_name->back();
+  } else if (is_scored && !labelled && pair_up(query, reference, true)) {
     query.labels = reference.labels = Labels::from(all_rows(query.rows()));
+  }
+
   measuring.score = options.score;
   const Recognition rates = is_scored ? measure_recognition(query, reference, measuring, job) : Recognition();
   if (is_scored) workspace.inform(summary_of(rates));

@@ -98,6 +98,17 @@ void pair_by_name(Views& views, std::optional<bool> said_paired, Workspace& work
            left_out > 0 ? text("; left out ", io::counted(left_out, "row"), " that another view lacks") : ""));
 }
 
+std::optional<std::array<Labels, 2>> classes_by_name(const Views& views) {
+  const std::array named{rows_by_name(views[0]), rows_by_name(views[1])};
+  if (std::ranges::none_of(named[0], [&](const auto& entry) { return named[1].contains(entry.first); })) return {};
+  const auto classes_of = [](const std::map<std::string, Vertex>& rows) {
+    std::vector<std::string> names(rows.size());
+    for (const auto& [name, row] : rows) names[row] = name;
+    return Labels(names);
+  };
+  return std::array{classes_of(named[0]), classes_of(named[1])};
+}
+
 void drop_broken_pairs(Views& views, std::optional<bool> said_paired, Workspace& workspace) {
   if (said_paired == false || all_agree(views, &io::Dataset::dropped_rows)) return;
   if (!all_agree(views, [](const io::Dataset& view) { return view.data.rows() + std::ssize(view.dropped_rows); }))

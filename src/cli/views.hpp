@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <vector>
 
@@ -20,6 +21,9 @@ void settle_labels(Views& views, const std::vector<Source>& sources, Workspace& 
 /// Where all views name their rows and share names, keeps the rows that all have, in the first one's order. Labelled
 /// views that would not be taken for pairs lose no row.
 void pair_by_name(Views& views, std::optional<bool> said_paired, Workspace& workspace);
+
+/// For two views that name their rows and share names, a class for each name.
+std::optional<std::array<Labels, 2>> classes_by_name(const Views& views);
 
 /// Where the rows were pairs, one that was dropped from any view leaves the others too.
 void drop_broken_pairs(Views& views, std::optional<bool> said_paired, Workspace& workspace);

@@ -118,9 +118,9 @@ void Workspace::plan_text(const Path& path, std::function<std::string()> make) {
 }
 
 void Workspace::plan_matrix(const Path& path, io::Dataset matrix) {
-  if (!path.empty() && !matrix.extras.empty() && !io::holds_text(path)) {
-    note(text("the column ", matrix.extras.front().name, " is not written to ", path.string(),
-              "; .csv and .tsv hold it"));
+  for (const io::ExtraColumn& extra : matrix.extras) {
+    if (path.empty() || io::holds_text(path)) break;
+    note(text("the column ", extra.name, " is not written to ", path.string(), "; .csv and .tsv hold it"));
   }
   plan(path,
        [this, matrix = std::move(matrix)](io::OutputFile& file) { io::write(file, matrix, arguments_->context); });

@@ -26,8 +26,8 @@ bool all_finite(View<const T> matrix, const Job& job) {
 
 void check_entry(const Input& input, Index row, Index column, double value) {
   if (std::isfinite(value)) return;
-  refuse("row ", row + 1, ", ", input.describe_column(column), " (counting from 1) is ",
-         std::isnan(value) ? "NaN" : "infinite", "; remove the row or fill the value in");
+  refuse_row(row, ", ", input.describe_column(column), " (counting from 1) is ", std::isnan(value) ? "NaN" : "infinite",
+             "; remove the row or fill the value in");
 }
 
 }  // namespace

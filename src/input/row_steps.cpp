@@ -71,15 +71,16 @@ void check_amounts(const Input& input, std::string_view user, const Job& job) {
   if (row == input.rows()) return;
   std::vector<double> values(input.data.cols());
   input.data.read_rows(row, as_column(values).transposed());
-  refuse("row ", row + 1, ", ", input.describe_column(std::ranges::min_element(values) - values.begin()),
-         " (counting from 1) is ", least[row], "; ", user, " is for amounts, such as counts, which are not negative");
+  refuse_row(row, ", ", input.describe_column(std::ranges::min_element(values) - values.begin()),
+             " (counting from 1) is ", least[row], "; ", user,
+             " is for amounts, such as counts, which are not negative");
 }
 
 void check_no_empty_row(std::span<const double> totals, std::string_view user) {
   for (std::size_t row = 0; row < totals.size(); ++row) {
     if (std::isinf(totals[row])) refuse("the total of row ", row + 1, " (counting from 1) overflows; rescale it");
     if (totals[row] != 0) continue;
-    refuse("row ", row + 1, " (counting from 1) is empty: it is all zeros, which ", user, " cannot take; remove it");
+    refuse_row(row, " (counting from 1) is empty: it is all zeros, which ", user, " cannot take; remove it");
   }
 }
 

@@ -13,8 +13,7 @@ namespace {
 
 void normalize_row(std::span<double> row, Index number) {
   if (normalize(row) > 0) return;
-  refuse("row ", number + 1,
-         " (counting from 1) is all zeros, so it has no cosine distance; remove it or use another metric");
+  refuse_row(number, " (counting from 1) is all zeros, so it has no cosine distance; remove it or use another metric");
 }
 
 template <class T>
@@ -60,7 +59,7 @@ Data unit_rows(const Data& features, const Data& like, const Job& job) {
 }
 
 void refuse_constant_row(Index row) {
-  refuse("row ", row + 1, " (counting from 1) is empty or constant, so it has no correlation; remove it");
+  refuse_row(row, " (counting from 1) is empty or constant, so it has no correlation; remove it");
 }
 
 Data centered_rows(const Data& features, const Job& job) {

@@ -79,3 +79,25 @@ TEST_CASE("a saved gallery that was added to matches as its samples do") {
   folder.run("cross-view cca a.csv b.csv --model other");
   CHECK_THAT(folder.refusal("match other a.csv g"), mentions("another model"));
 }
+
+TEST_CASE("a dropped row leaves the others their numbers, in galleries and in refusals") {
+  const Program folder;
+  folder.write("a.csv", "1,0\n0,2\n-1,1\n-2,-1\n1,-3\n3,1\n");
+  folder.write("b.csv", "1,0\nNA,2\n-1,1\n-2,-1\n1,-3\n3,1\n");
+  folder.run("cross-view cca a.csv a.csv --model m");
+  folder.run("gallery m b.csv --drop-incomplete -o g");
+  CHECK_THAT(folder.run("match m a.csv g --count 1").output, mentions("\n6,1,6,"));
+  folder.write("plots.csv", "plot,x,y\nA,1,2\nB,NA,1\nC,0,0\nD,3,1\nE,1,5\n");
+  CHECK_THAT(folder.refusal("embed mds plots.csv --metric bray-curtis --drop-incomplete"),
+             mentions("row 3 ") && mentions("'C'"));
+}
+
+TEST_CASE("scoring named pairs leaves every reference row in the search") {
+  const Program folder;
+  folder.write("a.csv", "id,x,y\np,1,0\nq,0,2\nr,-1,1\ns,-2,-1\nt,1,-3\nu,3,1\n");
+  folder.write("probes.csv", "id,x,y\nr,-1,1\np,3,1\n");
+  folder.run("cross-view cca a.csv a.csv --model m");
+  CHECK_THAT(folder.run("match m probes.csv a.csv --paired yes --count 1 -o m.csv --report -").output,
+             mentions("\"rank1\": 0.5"));
+  CHECK_THAT(content_of(folder / "m.csv"), mentions("p,1,u,"));
+}

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cmath>
+#include <cstddef>
+
 #include <sstream>
 #include <stdexcept>
 #include <string>
@@ -52,6 +54,27 @@ std::string text(const Parts&... parts) {
 template <class... Parts>
 [[noreturn]] void refuse(const Parts&... parts) {
   throw InvalidInput(text(parts...));
+}
+
+/// Bad data in one row, so that a caller who knows the rows by other names can say which.
+class InvalidRow : public InvalidInput {
+ public:
+  /// `fault` goes on from the words "row 7". The row counts from 0 here, and from 1 in the message.
+  InvalidRow(std::ptrdiff_t row, std::string_view fault) : InvalidInput(text("row ", row + 1, fault)), row_(row) {}
+
+  /// The row, from 0.
+  std::ptrdiff_t row() const { return row_; }
+  /// The message after the row's number.
+  std::string_view fault() const { return std::string_view(what()).substr(text("row ", row_ + 1).size()); }
+
+ private:
+  std::ptrdiff_t row_;
+};
+
+/// Throws InvalidRow with the joined parts.
+template <class... Parts>
+[[noreturn]] void refuse_row(std::ptrdiff_t row, const Parts&... parts) {
+  throw InvalidRow(row, text(parts...));
 }
 
 /// Refuses an option that is negative or not finite.

@@ -33,7 +33,7 @@ enum class Scaling {
 class Features {
  public:
   /// Centres, perhaps standardises, and keeps the principal components that hold the share `energy` of the variance.
-  /// There are at `most` so many. Without a share it keeps the columns as they are.
+  /// A share of 1 takes at `most` so many. Without a share it keeps the columns as they are.
   Features(const Input& input, const ColumnMoments& moments, bool standardize, std::optional<double> energy, Job& job,
            Index most = std::numeric_limits<Index>::max())
       : centered_(input.data, Centering::of(moments, standardize), job),

@@ -46,7 +46,7 @@ struct Atlas {
     for (Vertex query = 0; query < edges.rows(); ++query) {
       const Vertex nearest = edges.columns_of(query).front();
       const Vertex piece = addresses->piece_of_distinct[nearest];
-      if (edges.values_of(query).front() <= same_within || !(*pieces)[piece].extension) {
+      if (is_training_row(edges, query) || !(*pieces)[piece].extension) {
         place(nearest, coordinates.row(query));
       } else {
         arriving_in[piece].push_back(query);
@@ -78,8 +78,8 @@ struct Atlas {
     const Neighbors edges = into_one_piece(find, chosen);
     Annotations found;
     for (Index query = 0; query < edges.rows(); ++query) {
-      const bool is_known = edges.values_of(query).front() <= same_within;
-      const std::span<const Vertex> near = edges.columns_of(query).first(is_known ? 1 : edges.length_of(query));
+      const std::span<const Vertex> near =
+          edges.columns_of(query).first(is_training_row(edges, query) ? 1 : edges.length_of(query));
       double sum = 0;
       std::map<Vertex, Index> votes;
       std::pair<Index, Vertex> leader;  // Of equals, the cluster that got there first, by nearer rows.
@@ -118,6 +118,11 @@ struct Atlas {
   }
 
  private:
+  // A row's preparation rounds a little differently in another batch.
+  bool is_training_row(const Neighbors& edges, Index query) const {
+    return edges.values_of(query).front() <= std::max(same_within, 1e-9 * edges.values_of(query).back());
+  }
+
   void place(Vertex distinct, std::span<double> coordinates) const {
     const Vertex piece = addresses->piece_of_distinct[distinct];
     layout.place(piece, (*pieces)[piece].vectors.row(addresses->vertex_of_distinct[distinct]), coordinates);

@@ -11,10 +11,14 @@
 
 namespace eigenweave::detail {
 
-/// A piece far smaller than a fair share is a stray group, unless the pieces are just as many as the clusters.
+/// A piece far smaller than a fair share is a stray group. Where there are clusters enough for all, it may be a rare
+/// class, the more so if there are just enough.
 inline Index count_major_pieces(const EmbeddedGraph& walk, Index clusters) {
   const Index rows = std::ssize(walk.addresses.piece_of_distinct);
-  const Index least = std::ssize(walk.pieces) == clusters ? 3 : rows / (20 * clusters);
+  const Index spare = clusters - std::ssize(walk.pieces);
+  const Index small = rows / (20 * clusters);
+  const Index least = spare < 0 ? small : std::clamp<Index>(small, 2, std::max<Index>(3, spare == 0 ? 0 : small / 5));
+
   return std::max<Index>(1, std::count_if(walk.pieces.begin(), walk.pieces.end(),
                                           [&](const PieceEmbedding& piece) { return piece.vectors.rows() >= least; }));
 }
@@ -80,13 +84,18 @@ inline std::vector<Vertex> spectral_clusters(const EmbeddedGraph& walk, Index wa
     cluster_of[row] = firsts[piece] + within[piece][walk.addresses.vertex_of_distinct[row]];
   }
   if (firsts.back() > wanted && samples.has_all_distances()) {
+    const auto strays =
+        std::ranges::count_if(cluster_of, [&](Vertex cluster) { return cluster >= firsts[major_pieces]; });
+    if (strays > 0) job.note(text(strays, " rows in small, separate groups join the nearest clusters"));
     Job trial = job.aside();
+
     join_across_gaps(cluster_of, firsts.back(), firsts[major_pieces], wanted,
                      spanning_bridges(samples, neighbors, trial));
   }
 
   std::vector<double> less_sizes(firsts.back(), 0);
-  for (const Vertex cluster : cluster_of) --less_sizes[cluster];
+  for (const Vertex cluster : cluster_of)
+    less_sizes[cluster] -= cluster < firsts[major_pieces] ? 1 : 1e-10;  // Strays last.
   const std::vector<Vertex> ranks = inverse_of(least_first(less_sizes, firsts.back()));
   for (Vertex& cluster : cluster_of) cluster = ranks[cluster] < wanted ? ranks[cluster] : -1;
   if (const auto left_out = std::count(cluster_of.begin(), cluster_of.end(), -1); left_out > 0) {

@@ -69,7 +69,9 @@ class CrossViewModel {
   const std::vector<std::string>& column_names(Index view) const { return mapping(view).intake().column_names; }
 
   /// The model without Eigen, as to_archive() takes it.
-  const Fitted& fitted() const { return fitted_; }
+  const Fitted& fitted() const& { return fitted_; }
+  /// The same of a temporary, which a reference would outlive.
+  Fitted fitted() && { return std::move(fitted_); }
 
  private:
   const Mapping& mapping(Index view) const {

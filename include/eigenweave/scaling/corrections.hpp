@@ -1,15 +1,17 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
+#include <vector>
 
 #include <eigenweave/neighbors/samples.hpp>
 #include <eigenweave/scaling/classical.hpp>
 
 namespace eigenweave {
 
-/// The least constant that makes distances Euclidean, and so leaves MDS no negative eigenvalue. Samples at distance
-/// zero stay there.
+/// The least constant that makes distances Euclidean, and so leaves MDS no negative eigenvalue. Copies of a sample
+/// stay at distance zero.
 enum class Correction {
   none,      ///< The distances as they are.
   lingoes,   ///< Twice the constant is added to every squared distance.
@@ -17,6 +19,24 @@ enum class Correction {
 };
 
 namespace detail {
+
+/// Rounding can put different samples at distance zero, where no constant would reach them. This moves them just apart.
+inline void part_false_copies(Array<double>& distances, double unit) {
+  const double apart = 2e-6 * unit;
+  const auto is_near = [&](double a, double b) { return std::abs(a - b) < apart; };
+  std::vector<Vertex> original = all_rows(distances.rows());
+  for (Index i = 0; i < distances.rows(); ++i) {
+    for (Vertex j = 0; j < i && original[i] == i; ++j) {
+      if (distances(i, j) < apart && std::ranges::equal(distances.row(i), distances.row(j), is_near))
+        original[i] = original[j];
+    }
+  }
+  for (Index i = 0; i < distances.rows(); ++i) {
+    for (Index j = 0; j < distances.rows(); ++j) {
+      distances(i, j) = original[i] == original[j] ? 0 : std::max(distances(i, j), apart);
+    }
+  }
+}
 
 /// Classical scaling of corrected distances. Along any vector, the centred kernel is a quadratic in the constant that
 /// is negative below some root. Moving to the lowest eigenvector's root never overshoots, and converges quadratically.
@@ -26,7 +46,8 @@ inline Scaled<InnerProductKernel> scale_corrected(const Samples& samples, Correc
   job.require_memory(16.0 * static_cast<double>(size * size), "correcting the distances", "leave the correction out");
   Array<double> distances(size, size);
   samples.distances_from(samples, distances, job);
-  scale(distances.view().diagonal(), 0);
+  part_false_copies(distances, unit);
+
   Array<double> table(size, size);
   const auto tile = [&](Index top, Index left, Index height, Index width, double* /*buffer*/) -> ConstView {
     return table.view().block(top, left, height, width);

@@ -131,7 +131,7 @@ class Preparation {
     for (double& value : values) value = std::log(value + added);
     const double mean = sum_of(values) / static_cast<double>(values.size());
     if (std::isinf(mean)) {
-      refuse("row ", row + 1, " (counting from 1) has a zero, and clr has no pseudocount since no training row had");
+      refuse_row(row, " (counting from 1) has a zero, and clr has no pseudocount since no training row had");
     }
     for (double& value : values) value -= mean;
   }

@@ -127,7 +127,7 @@ inline Eigenpairs leading_axes(const Centered& matrix, std::span<const double> v
   return pairs;
 }
 
-/// The fewest axes that hold the share `energy` of the variance, and at `most` so many.
+/// The fewest axes that hold the share `energy` of the variance. A share of 1 takes at `most` so many.
 inline Eigenpairs axes_holding(const Centered& matrix, std::span<const double> variances, double energy, Index most,
                                const Job& job) {
   if (energy == 1) return leading_axes(matrix, variances, std::min(most, matrix.cols()), job);

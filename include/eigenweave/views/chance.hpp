@@ -8,14 +8,29 @@
 
 namespace eigenweave {
 
-/// How many different samples paired views hold. Equal rows have equal projections, and others almost never.
-inline Index distinct_pairs(const Views& views) {
-  Array<double> keys(views.most_rows(), 1, 0);
-  for (Index i = 0; i < views.count(); ++i) add_scaled(1, views[i].random_projection(), keys);
+namespace detail {
+
+inline Index count_distinct(const Array<double>& keys) {
   const Array<double> sorted = select_rows(keys.view(), least_first(keys.values(), keys.rows()));
   Index count = 1;
   for (Index i = 1; i < sorted.rows(); ++i) count += sorted(i, 0) != sorted(i - 1, 0) ? 1 : 0;
   return count;
+}
+
+}  // namespace detail
+
+/// How many independent samples paired views hold. Rows that repeat are copies if a repeat in one view gives away a
+/// repeat in the others. Otherwise they are ties, as of answers to a survey, and each counts.
+inline Index independent_pairs(const Views& views) {
+  Array<double> keys(views.most_rows(), 1, 0);
+  Index most_in_a_view = 0;
+  for (Index i = 0; i < views.count(); ++i) {
+    const Array<double> own = views[i].random_projection();  // Equal for equal rows, and for others almost never.
+    most_in_a_view = std::max(most_in_a_view, detail::count_distinct(own));
+    add_scaled(1, own, keys);
+  }
+  const Index distinct = detail::count_distinct(keys);
+  return distinct <= most_in_a_view + most_in_a_view / 20 ? distinct : keys.rows();
 }
 
 /// The first canonical correlation that unrelated normal views of these ranks exceed once in a hundred times, by

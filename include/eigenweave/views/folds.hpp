@@ -52,7 +52,8 @@ class Folds {
       refuse("holding out classes takes ", 2 * folds_, " classes, and there are ", classes,
              "; hold out rows, or use fewer folds");
     }
-    place_of_class_ = Random(job.seed()).shuffled(classes);
+    place_of_class_ = shared_classes_first(views, Random(job.seed()).shuffled(classes));
+
     if (classes * class_size > validation.most_rows) {
       rows_of_a_class_ = std::max(validation.most_rows / classes, std::min(class_size, 10 * folds_));
       classes_used_ = std::max(2 * folds_, validation.most_rows / rows_of_a_class_);
@@ -85,6 +86,17 @@ class Folds {
   }
 
  private:
+  // Only the first classes may be used, and one that a view lacks can be neither learnt nor found.
+  static std::vector<Vertex> shared_classes_first(const CheckedViews& views, const std::vector<Vertex>& places) {
+    std::vector<Index> views_with(places.size(), 0);
+    for (Index i = 0; i < views.count(); ++i) {
+      for (const Vertex label : views[i].labels.class_of_row()) views_with[label] += views_with[label] == i ? 1 : 0;
+    }
+    std::vector<Vertex> order = inverse_of(places);
+    std::ranges::stable_partition(order, [&](Vertex label) { return views_with[label] == views.count(); });
+    return inverse_of(order);
+  }
+
   std::vector<Vertex> assign(const Input& view, Random random) const {
     std::vector<Vertex> folds(view.rows(), -1);
     std::vector<Index> taken(place_of_class_.size(), 0);

@@ -30,7 +30,12 @@ inline Directions solve_views(const CrossViewProblem& problem, const Views& view
     refuse("the method gave ", found.values.size(), " values, so its directions must be finite and ", size, " x ",
            found.values.size());
   }
-  if (problem.views.permutations > 0) test_by_permutation(problem, ridged, found);
+  if (problem.views.permutations == 0) return found;
+  // Ridges that were chosen for the true pairing would favour it over the shuffles.
+  const Views neutral =
+      problem.views.choose_ridges ? coupled.with_ridges(std::vector(views.count(), default_ridge)) : ridged;
+  test_by_permutation(problem, neutral, problem.views.choose_ridges ? problem.directions(neutral) : found);
+
   return found;
 }
 

@@ -12,15 +12,19 @@
 
 namespace eigenweave::detail {
 
+inline Index fewest_rows(const Views& views) {
+  Index rows = views.most_rows();
+  for (Index i = 0; i < views.count(); ++i) rows = std::min(rows, views[i].rows());
+  return rows;
+}
+
+inline Index default_folds(const Views& views) { return std::clamp<Index>(fewest_rows(views) / 4, 2, 5); }
+
 /// Correlations on held-out rows, for any ridges. Each fold's forms are computed once.
 class HeldOut {
  public:
-  HeldOut(const CrossViewProblem& problem, const Views& views) : problem_(problem), trial_(views.job().aside()) {
-    Index rows = views.most_rows();
-    for (Index i = 0; i < views.count(); ++i) rows = std::min(rows, views[i].rows());
-    const Index folds = problem.views.folds.value_or(std::clamp<Index>(rows / 4, 2, 5));
-    if (folds < 2 || 3 * folds > rows)
-      refuse("folds is ", folds, "; give at least 2, of at least 3 of the ", rows, " rows each");
+  HeldOut(const CrossViewProblem& problem, const Views& views, Index folds)
+      : problem_(problem), trial_(views.job().aside()) {
     for (Index fold = 0; fold < folds; ++fold) {
       folds_.push_back({part_of(views, fold, folds, false), part_of(views, fold, folds, true)});
     }
@@ -32,8 +36,8 @@ class HeldOut {
   std::vector<double> best_ridges() {
     const std::vector<double> grid{0.001, 0.01, 0.1, 0.3, 1, 3, 10, 100};
     for (const double ridge : {0.001, 0.1, 1.0, 10.0}) try_ridges(std::vector<double>(folds_[0].test.count(), ridge));
-    for (std::vector<double> best; best != best_without(-1);) {
-      best = best_without(-1);
+    for (std::vector<double> best; best != best_tried();) {
+      best = best_tried();
       for (std::size_t view = 0; view < best.size(); ++view) {
         const Index place = std::find(grid.begin(), grid.end(), best[view]) - grid.begin();
         for (const Index next : {std::max<Index>(place - 1, 0), std::min(place + 1, std::ssize(grid) - 1)}) {
@@ -43,26 +47,19 @@ class HeldOut {
         }
       }
     }
-    return best_without(-1);
+    return best_tried();
   }
 
-  void try_ridges(const std::vector<double>& ridges) {
-    if (tried_.contains(ridges)) return;
-    std::vector<std::vector<double>>& of_fold = tried_[ridges];
-    for (const auto& [training, test] : folds_) {
-      const Directions found = problem_.directions(training.with_ridges(ridges));
-      const Index axes = std::min(problem_.dimensions.value_or(every_axis), found.vectors.cols());
-      of_fold.push_back(agreements(found.vectors.view().middle_cols(0, axes), test, !test.paired()));
-      for (double& correlation : of_fold.back()) correlation = std::isnan(correlation) ? 0 : correlation;
-    }
-  }
-
-  /// Each fold is scored under the ridges that the others would choose, so that the choice does not flatter it.
+  /// Where ridges are to be chosen, each fold's training rows choose their own, or the choice would flatter it.
   std::vector<double> correlations() const {
     std::vector<double> means;
-    for (Index fold = 0; fold < std::ssize(folds_); ++fold) {
-      const std::vector<double>& own = tried_.at(best_without(fold))[fold];
-      means.resize(fold == 0 ? own.size() : std::min(means.size(), own.size()));
+    for (const Fold& fold : folds_) {
+      const ViewOptions& options = problem_.views;
+      const std::vector<double> own = correlations_of(
+          fold, options.choose_ridges
+                    ? HeldOut(problem_, fold.training, std::min<Index>(3, default_folds(fold.training))).best_ridges()
+                    : options.ridges);
+      means.resize(&fold == folds_.data() ? own.size() : std::min(means.size(), own.size()));
       for (std::size_t k = 0; k < means.size(); ++k) means[k] += own[k] / static_cast<double>(folds_.size());
     }
     return means;
@@ -85,29 +82,35 @@ class HeldOut {
     return views.with_features(std::move(parts));
   }
 
-  // By the axes that were asked for, or else the first three. Of nearly equal scores, the larger ridges are the safer.
-  std::vector<double> best_without(Index left_out) const {
-    const auto score = [&](const auto& trial) {
-      const auto& [ridges, of_fold] = trial;
-      double bonus = 0;
-      for (const double ridge : ridges) bonus += 0.002 * std::log10(ridge + 1e-9);
-      double sum = 0;
-      for (Index fold = 0; fold < std::ssize(of_fold); ++fold) {
-        const Index axes = std::min(problem_.dimensions.value_or(3), std::ssize(of_fold[fold]));
-        if (fold != left_out)
-          sum += bonus + sum_of(std::span(of_fold[fold]).first(axes)) / static_cast<double>(std::max<Index>(axes, 1));
-      }
-      return sum;
-    };
-    return std::max_element(tried_.begin(), tried_.end(),
-                            [&](const auto& a, const auto& b) { return score(a) < score(b); })
-        ->first;
+  std::vector<double> correlations_of(const Fold& fold, const std::vector<double>& ridges) const {
+    const Directions found = problem_.directions(fold.training.with_ridges(ridges));
+    const Index axes = std::min(problem_.dimensions.value_or(every_axis), found.vectors.cols());
+    std::vector<double> correlations =
+        agreements(found.vectors.view().middle_cols(0, axes), fold.test, !fold.test.paired());
+    for (double& correlation : correlations) correlation = std::isnan(correlation) ? 0 : correlation;
+    return correlations;
+  }
+
+  // Scores by the axes that were asked for, or else the first three. Of nearly equal scores, larger ridges are safer.
+  void try_ridges(const std::vector<double>& ridges) {
+    if (scores_.contains(ridges)) return;
+    double& score = scores_[ridges];
+    for (const Fold& fold : folds_) {
+      const std::vector<double> found = correlations_of(fold, ridges);
+      const Index axes = std::min(problem_.dimensions.value_or(3), std::ssize(found));
+      score += sum_of(std::span(found).first(axes)) / static_cast<double>(std::max<Index>(axes, 1));
+      for (const double ridge : ridges) score += 0.002 * std::log10(ridge);
+    }
+  }
+
+  std::vector<double> best_tried() const {
+    return std::ranges::max_element(scores_, {}, [](const auto& trial) { return trial.second; })->first;
   }
 
   const CrossViewProblem& problem_;
   Job trial_;
   std::vector<Fold> folds_;
-  std::map<std::vector<double>, std::vector<std::vector<double>>> tried_;  // By ridges, fold and axis.
+  std::map<std::vector<double>, double> scores_;  // By ridges.
 };
 
 /// The views' own ridges, given or chosen. Reports "held_out_correlation" if any trial was asked for.
@@ -115,10 +118,19 @@ inline std::vector<double> validated_ridges(const CrossViewProblem& problem, con
   const ViewOptions& options = problem.views;
   if (!options.choose_ridges && !options.folds && options.permutations == 0) return options.ridges;
   Job& job = views.job();
+  const Index rows = fewest_rows(views);
+  if (const Index least = options.choose_ridges ? 12 : 6; rows < least) {
+    if (!options.choose_ridges && !options.folds) return options.ridges;
+    refuse("cross-validation takes ", least, " rows, and there are ", rows);
+  }
+  const Index folds = options.folds.value_or(default_folds(views));
+  if (folds < 2 || 3 * folds > rows)
+    refuse("folds is ", folds, "; give at least 2, of at least 3 of the ", rows, " rows each");
   job.stage("cross-validation");
-  HeldOut held_out(problem, views);
+  HeldOut held_out(problem, views, folds);
+
   const std::vector<double> ridges = options.choose_ridges ? held_out.best_ridges() : options.ridges;
-  held_out.try_ridges(ridges);
+
   if (options.choose_ridges) job.measured("ridge", ridges);
   job.measured("held_out_correlation", held_out.correlations());
   job.stage("graphs");

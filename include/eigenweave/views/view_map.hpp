@@ -71,12 +71,15 @@ class ViewMap final : public Mapping {
 
   Array<double> predicted_from(ConstView coordinates, Index target, const Job& job) const override {
     if (regressions_.empty()) {
-      refuse("this model cannot predict a view: its training rows were not paired, or it is of format version 1");
+      refuse(
+          "this model cannot predict a view: its training rows were not paired, its method is a baseline with one map, "
+          "or it is of format version 1");
     }
     if (!regressions_.contains(target)) refuse("the view to predict must be another of the model's views");
     const Array<double>& coefficients = regressions_.at(target);
     Array<double> predicted(repeated(coefficients.row(axes()), coordinates.rows));
     multiply_add(1.0, coordinates, coefficients.view().middle_rows(0, axes()), predicted, job);
+    if (!all_finite(predicted)) refuse("the prediction overflows; bring the views to nearer units");
     return predicted;
   }
 

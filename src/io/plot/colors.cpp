@@ -28,7 +28,7 @@ std::vector<Color> class_colors() {
   for (int code = 0; code < 512; ++code) {
     const auto level = [&](int shift) { return 36 * static_cast<float>(code >> shift & 7); };
     const Color color{level(0), level(3), level(6)};
-    if (const Color look = perceived(color); look[0] > 0.25F && look[0] < 0.86F) {
+    if (const Color look = perceived(color); look[0] > 0.36F && look[0] < 0.86F) {
       candidates.push_back(color);
       looks.push_back(look);
     }

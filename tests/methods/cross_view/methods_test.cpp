@@ -227,6 +227,14 @@ TEST_CASE("coupling carries over to new classes, and auto finds that") {
   CHECK(ew::fit(ew::Auto{}, training.query, training.reference).report().choices.contains("score of cvlda, ridge 0.1"));
 }
 
+TEST_CASE("auto validates on the classes that both views have") {
+  const ew::Matrix gallery = noise(3000, 4, 1);
+  const ew::Matrix probes = gallery.topRows(18) + 0.01 * noise(18, 4, 2);
+  const auto model = ew::fit(ew::Auto{.validation = {.most_rows = 60}}, ew::labelled(probes, ew::all_rows(18)),
+                             ew::labelled(gallery, ew::all_rows(3000)));
+  CHECK(model.report().choices.at("held out") == "classes");
+}
+
 TEST_CASE("unpaired views with awkward columns and classes are matched") {
   Scene data = scene(90, 3, 6, 7, 8);
   data.query.col(0).setConstant(0.1);

@@ -36,6 +36,29 @@ TEST_CASE("Wilks's test has the closed forms of its special cases") {
   CHECK_THAT(pair.report().figures.at("p_value")[0], WithinRel(std::pow(root, 396) * (1 + 396 * (1 - root)), 1e-9));
 }
 
+TEST_CASE("Wilks's test counts rows that tie, and not copies") {
+  const auto p_value = [](const ew::Matrix& one, const ew::Matrix& other) {
+    return ew::fit(ew::Cca{}, one, other).report().figures.at("p_value")[0];
+  };
+  const ew::Matrix one = noise(300, 1, 1);
+  const ew::Matrix other = 0.5 * one + noise(300, 1, 2);
+  CHECK(p_value(one.array().round(), other.array().round()) < 1e-6);
+  CHECK_THAT(p_value(one.topRows(20).replicate(5, 1), other.topRows(20).replicate(5, 1)),
+             WithinRel(p_value(one.topRows(20), other.topRows(20)), 1e-9));
+}
+
+TEST_CASE("choosing ridges does not flatter unrelated views") {
+  const ew::Cca method{.dimensions = 1, .views = {.choose_ridges = true}};
+  double mean = 0;
+  for (int seed = 0; seed < 150; ++seed) {
+    mean += ew::fit(method, noise(30, 8, 2 * seed), noise(30, 6, 2 * seed + 1))
+                .report()
+                .figures.at("held_out_correlation")[0] /
+            150;
+  }
+  CHECK(std::abs(mean) < 0.06);
+}
+
 TEST_CASE("permutations and held-out rows tell a shared factor from noise, with more columns than rows") {
   const ew::Cca method{.dimensions = 2, .views = {.choose_ridges = true, .permutations = 39}};
   const Scene related = sharing_a_factor(48, 60, 8, 2.5);

@@ -60,6 +60,9 @@ TEST_CASE("clusters are right for fewer pieces than clusters, for more, and with
   CHECK(clusters_of(four, 2) == runs_of({{0, 350}, {1, 150}}));
   const ew::Matrix with_stray = stacked(stacked(blob_at(0, 600, 1), blob_at(50, 500, 2)), blob_at(80, 12, 3));
   CHECK(clusters_of(with_stray, 2) == runs_of({{0, 600}, {1, 512}}));
+  const std::vector<ew::Vertex> with_rare =
+      clusters_of(stacked(stacked(blob_at(0, 900, 1), blob_at(5, 800, 2)), blob_at(50, 17, 3)), 3);
+  CHECK(std::count(with_rare.begin(), with_rare.end(), 2) == 17);
 }
 
 TEST_CASE("two long curves side by side are two clusters, and new samples join theirs") {
@@ -80,6 +83,24 @@ TEST_CASE("a lone vertex of a given graph is in no cluster") {
   graph.block(35, 35, 25, 25).setOnes();
   CHECK(ew::fit(ew::LaplacianEigenmaps{.clusters = 2}, ew::affinities(graph)).report().annotations.clusters ==
         runs_of({{0, 35}, {1, 25}, {-1, 1}}));
+}
+
+TEST_CASE("as many pieces as clusters are the clusters, even a pair") {
+  ew::Matrix graph = ew::Matrix::Zero(13, 13);
+  graph.block(0, 0, 6, 6).setOnes();
+  graph.block(6, 6, 5, 5).setOnes();
+  graph.block(11, 11, 2, 2).setOnes();
+  CHECK(ew::fit(ew::LaplacianEigenmaps{.dimensions = 1, .clusters = 3}, ew::affinities(graph))
+            .report()
+            .annotations.clusters == runs_of({{0, 6}, {1, 5}, {2, 2}}));
+}
+
+TEST_CASE("a training row that comes back rounded differently is still that row") {
+  const ew::Matrix samples = noise(200, 5, 1);
+  const auto model = ew::fit(ew::DiffusionMap{.clusters = 3}, samples);
+  const ew::Matrix again = samples * (1 + 1e-14);
+  CHECK(model.transform(again) == model.embedding());
+  CHECK(model.annotate(again).clusters == model.report().annotations.clusters);
 }
 
 TEST_CASE("spare eigenvalues are those of a wider fit, and leave the axes alone") {

@@ -123,3 +123,12 @@ TEST_CASE("a correction is the least constant that makes the distances Euclidean
     CHECK(relative_gap(model.transform(given), model.embedding()) < 1e-7);
   }
 }
+
+TEST_CASE("a correction parts different samples at distance zero, and leaves copies together") {
+  const ew::Matrix given{{0, 0, 2, 3, 3}, {0, 0, 3, 2, 2}, {2, 3, 0, 4, 4}, {3, 2, 4, 0, 0}, {3, 2, 4, 0, 0}};
+  const auto model =
+      ew::fit(ew::ClassicalMds{.correction = GENERATE(ew::Correction::lingoes, ew::Correction::cailliez)},
+              ew::distances(given));
+  CHECK(model.report().figures.at("correction")[0] < 4);
+  CHECK((model.embedding().row(3) - model.embedding().row(4)).norm() < 1e-9);
+}

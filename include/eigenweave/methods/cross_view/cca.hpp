@@ -34,7 +34,7 @@ struct Cca {
   Directions directions(const Views& data) const {
     if (data.has_ridges()) return correlate(data, data.pairs(), 0);
     // Two spans that fill the space of centred columns must meet, whatever the data.
-    const Index rows = distinct_pairs(data);
+    const Index rows = independent_pairs(data);
     const bool overfits = data.total_cols() >= rows - 1;
     const double share = ridge.value_or(overfits || data.has_kernel() ? default_ridge : 0);
     if (overfits && (!ridge || share == 0)) {
