@@ -13,11 +13,11 @@ namespace detail {
 
 /// Whether a temporary of this type only points to memory that lives on. Of an Eigen block that cannot be told.
 template <class T>
-constexpr bool only_points = std::is_base_of_v<Input, T> || std::is_same_v<T, Data>;
+inline constexpr bool only_points = std::is_base_of_v<Input, T> || std::is_same_v<T, Data>;
 template <class T, std::size_t Size>
-constexpr bool only_points<std::span<T, Size>> = true;
+inline constexpr bool only_points<std::span<T, Size>> = true;
 template <class Plain, int Alignment, class Strides>
-constexpr bool only_points<Eigen::Map<Plain, Alignment, Strides>> = true;
+inline constexpr bool only_points<Eigen::Map<Plain, Alignment, Strides>> = true;
 
 /// The input that was made from a `T&&`, safe to keep.
 template <class T, class Scalar>
@@ -77,20 +77,20 @@ auto labelled(T&& samples, const Values& labels) {
 
 /// Features with a name for each column, which messages use and the model keeps.
 template <SampleSet T>
-auto named(T&& features, std::vector<std::string> column_names) {
+auto named(T&& features, const std::vector<std::string>& column_names) {
   auto input = detail::held(std::forward<T>(features));
   if (std::ssize(column_names) != input.data.cols()) {
     refuse("there are ", column_names.size(), " names for ", input.data.cols(), " columns");
   }
-  input.column_names = std::move(column_names);
+  input.column_names = column_names;
   return input;
 }
 
 /// Features that go through some `steps` first, as the model's new samples then do too.
 template <SampleSet T>
-auto prepared(T&& features, std::vector<PreparationStep> steps) {
+auto prepared(T&& features, const std::vector<PreparationStep>& steps) {
   auto input = detail::held(std::forward<T>(features));
-  input.steps = std::move(steps);
+  input.steps = steps;
   return input;
 }
 

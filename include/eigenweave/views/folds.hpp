@@ -93,7 +93,7 @@ class Folds {
       for (const Vertex label : views[i].labels.class_of_row()) views_with[label] += views_with[label] == i ? 1 : 0;
     }
     std::vector<Vertex> order = inverse_of(places);
-    std::ranges::stable_partition(order, [&](Vertex label) { return views_with[label] == views.count(); });
+    std::stable_partition(order.begin(), order.end(), [&](Vertex label) { return views_with[label] == views.count(); });
     return inverse_of(order);
   }
 

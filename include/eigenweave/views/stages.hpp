@@ -49,8 +49,14 @@ inline Placement place_views(const CrossViewProblem& problem, const PreparedView
   const bool judged = problem.traits.basis == Basis::own;
   std::vector<double> agreement;
   if (judged) {
-    const std::vector<double> all = agreements(found.vectors, views, is_judged_by_class(problem, views));
+    const bool by_class = is_judged_by_class(problem, views);
+    const std::vector<double> all = agreements(found.vectors, views, by_class);
     std::erase_if(candidates, [&](Vertex k) { return !(all[k] > negligible_agreement); });
+    // Two classes differ along one line. Faint axes beside it would have matches scored by their angle to that line.
+    if (by_class && !problem.dimensions && views.shared_classes() == 2 && !candidates.empty() &&
+        std::ranges::count_if(candidates, [&](Vertex k) { return 3 * all[k] > all[candidates.front()]; }) == 1) {
+      candidates.resize(1);
+    }
     for (const Vertex k : candidates) agreement.push_back(all[k]);
   }
   if (candidates.empty()) refuse("the views share no direction; check that their rows or labels correspond");

@@ -227,6 +227,22 @@ TEST_CASE("coupling carries over to new classes, and auto finds that") {
   CHECK(ew::fit(ew::Auto{}, training.query, training.reference).report().choices.contains("score of cvlda, ridge 0.1"));
 }
 
+TEST_CASE("a rare class is matched against one that holds nearly all rows") {
+  const int seed = GENERATE(0, 1, 2, 3, 4, 5);
+  std::vector<ew::Vertex> labels(440, 0);
+  std::fill_n(labels.begin() + 396, 24, 1);
+  const auto view = [&](int own) {
+    ew::Matrix rows = noise(440, 10, 2 * seed + own);
+    rows.middleRows(396, 24).leftCols(4).array() += 5;
+    return rows;
+  };
+  const Scene data{view(0), view(1), labels};
+  const Scene training = part(data, 0, 400);
+  const auto model = ew::fit(ew::Cloda{}, ew::labelled(training.query, training.labels),
+                             ew::labelled(training.reference, training.labels));
+  CHECK(rank1(model, part(data, 400, 40)) > 0.95);
+}
+
 TEST_CASE("auto validates on the classes that both views have") {
   const ew::Matrix gallery = noise(3000, 4, 1);
   const ew::Matrix probes = gallery.topRows(18) + 0.01 * noise(18, 4, 2);
