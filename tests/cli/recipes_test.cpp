@@ -35,8 +35,10 @@ void write_inputs(const Program& folder) {
   folder.write("sites.csv", sites);
 
   std::string connectivity;
-  for (int at = 0; at < 40 * 40; ++at) const auto apart = at / 40 - at % 40;
-  connectivity += ew::text(std::cos(0.07 * static_cast<double>(apart)), at % 40 == 39 ? '\n' : ',');
+  for (int at = 0; at < 40 * 40; ++at) {
+    const auto apart = at / 40 - at % 40;
+    connectivity += ew::text(std::cos(0.07 * static_cast<double>(apart)), at % 40 == 39 ? '\n' : ',');
+  }
   folder.write("connectivity.csv", connectivity);
 
   for (int face = 0; face < 20; ++face) {
