@@ -54,7 +54,7 @@ inline Placement place_views(const CrossViewProblem& problem, const PreparedView
     std::erase_if(candidates, [&](Vertex k) { return !(all[k] > negligible_agreement); });
     // Two classes differ along one line. Faint axes beside it would have matches scored by their angle to that line.
     if (by_class && !problem.dimensions && views.shared_classes() == 2 && !candidates.empty() &&
-        std::ranges::count_if(candidates, [&](Vertex k) { return 3 * all[k] > all[candidates.front()]; }) == 1) {
+        std::ranges::count_if(candidates, [&](Vertex k) { return 1.5 * all[k] > all[candidates[0]]; }) == 1) {
       candidates.resize(1);
     }
     for (const Vertex k : candidates) agreement.push_back(all[k]);
