@@ -34,7 +34,7 @@ JOBS = [
     embed("field", "diffusion components-1000000.npy -k 15 -d 15", "descent", "span", 0.05),
     embed("field", "laplacian network-300000.npz --precomputed affinity -d 16", "network", "span", 1e-3),
     embed("field", "pca text-100000.npz -d 50", check="span", tolerance=1e-4),
-    embed("field", "ltsa roll-5000.npy -k 60", check="order", tolerance=0.03),
+    embed("field", "ltsa roll-5000.npy -k 60", tolerance=1e-2),  # So many neighbours cross the folds, for both.
     embed("analysis", "smacof distances-3000.npy --precomputed distances", tolerance=0.02),
     embed("analysis", "nmds distances-1500.npy --precomputed distances", tolerance=0.05),
     embed("analysis", "smacof distances-300.npy --precomputed distances", tolerance=0.02),
