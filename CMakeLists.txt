@@ -3,6 +3,7 @@ project(eigenweave VERSION 0.2.0 DESCRIPTION "Spectral embeddings" LANGUAGES C C
 
 option(EIGENWEAVE_IO "Build eigenweave::io and the program" ${PROJECT_IS_TOP_LEVEL})
 option(EIGENWEAVE_PYTHON "Build the Python package, which needs EIGENWEAVE_IO" OFF)
+option(EIGENWEAVE_MPI "Build eigenweave::mpi, and with EIGENWEAVE_IO the program eigenweave-mpi" OFF)
 option(EIGENWEAVE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(EIGENWEAVE_INSTALL "Generate install rules" ${PROJECT_IS_TOP_LEVEL})
 option(EIGENWEAVE_LONG_TESTS "Also test FetchContent, which builds the library again" OFF)

@@ -24,3 +24,10 @@ if(EIGENWEAVE_IO)
   pkg_check_modules(eigenweave_compression REQUIRED IMPORTED_TARGET libdeflate libzip zlib)
   pkg_check_modules(eigenweave_images REQUIRED IMPORTED_TARGET libtiff-4>=4.5 libexif)
 endif()
+
+if(EIGENWEAVE_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)  # The C++ bindings left the standard, and we use none.
+  find_package(MPI REQUIRED COMPONENTS CXX)
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(eigenweave_slepc REQUIRED IMPORTED_TARGET SLEPc)
+endif()

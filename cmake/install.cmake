@@ -2,24 +2,36 @@ include(CMakePackageConfigHelpers)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/eigenweave)
 
+if(BUILD_SHARED_LIBS)
+  # Relative, so that the installed tree can be moved.
+  set(origin $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>)
+  file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+  set(from_programs ${origin}/${to_libraries})
+endif()
+
 # A dependency may lie outside the loader's path.
 set_target_properties(eigenweave PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS eigenweave EXPORT eigenweave-targets)
 install(EXPORT eigenweave-targets NAMESPACE eigenweave:: DESTINATION ${package_folder})
-install(DIRECTORY include/eigenweave TYPE INCLUDE PATTERN io EXCLUDE)
+install(DIRECTORY include/eigenweave TYPE INCLUDE PATTERN io EXCLUDE PATTERN mpi EXCLUDE)
 install(FILES LICENSE TYPE DOC)
 
 if(EIGENWEAVE_IO)
-  set_target_properties(eigenweave_program PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  set_target_properties(eigenweave_program PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON INSTALL_RPATH "${from_programs}")
+  set_target_properties(eigenweave_io PROPERTIES INSTALL_RPATH "${origin}")
   install(TARGETS eigenweave_io eigenweave_program EXPORT eigenweave-io-targets)
   install(EXPORT eigenweave-io-targets NAMESPACE eigenweave:: DESTINATION ${package_folder})
   install(DIRECTORY include/eigenweave/io DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/eigenweave)
-  if(BUILD_SHARED_LIBS)
-    # Relative, so that the installed tree can be moved.
-    set(origin $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>)
-    file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-    set_target_properties(eigenweave_program PROPERTIES INSTALL_RPATH ${origin}/${to_libraries})
-    set_target_properties(eigenweave_io PROPERTIES INSTALL_RPATH ${origin})
+endif()
+
+if(EIGENWEAVE_MPI)
+  set_target_properties(eigenweave_mpi PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON INSTALL_RPATH "${origin}")
+  install(TARGETS eigenweave_mpi EXPORT eigenweave-mpi-targets)
+  install(EXPORT eigenweave-mpi-targets NAMESPACE eigenweave:: DESTINATION ${package_folder})
+  install(DIRECTORY include/eigenweave/mpi DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/eigenweave)
+  if(EIGENWEAVE_IO)
+    set_target_properties(eigenweave_mpi_program PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON INSTALL_RPATH "${from_programs}")
+    install(TARGETS eigenweave_mpi_program)
   endif()
 endif()
 

@@ -64,6 +64,9 @@ foreach(folder solve graph evaluate model methods methods/manifold methods/linea
   eigenweave_test_folder(${folder})
 endforeach()
 add_subdirectory(package)
+if(EIGENWEAVE_MPI)
+  add_subdirectory(mpi)
+endif()
 
 # These tests play a program with its own threads, children and limits, which they look up in Linux's /proc.
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CROSSCOMPILING)

@@ -111,16 +111,17 @@ void to_squared_distances(std::span<double> products, double own, std::span<cons
   for (std::size_t i = 0; i < products.size(); ++i) products[i] = (own + others[i]) - 2 * products[i];
 }
 
-std::vector<double> column_extremes(ConstView matrix) {
+std::vector<double> column_extremes(ConstView matrix, const Ranks& ranks) {
   std::vector<double> extremes(matrix.cols, 0);
   for_each_entry(matrix, [&](double entry, Index /*i*/, Index j) {
     if (std::abs(entry) > std::abs(extremes[j])) extremes[j] = entry;
   });
-  return extremes;
+  if (ranks.size() == 1) return extremes;
+  return column_extremes({ranks.gather(extremes).data(), ranks.size(), matrix.cols});
 }
 
-std::vector<double> effective_rows(ConstView matrix) {
-  std::vector<double> factors = column_extremes(matrix);
+std::vector<double> effective_rows(ConstView matrix, const Ranks& ranks) {
+  std::vector<double> factors = column_extremes(matrix, ranks);
   for (double& factor : factors) factor = detail::normalizing_factor(std::abs(factor));
   std::vector<double> squares(matrix.cols, 0);
   std::vector<double> fourths(matrix.cols, 0);
@@ -129,6 +130,8 @@ std::vector<double> effective_rows(ConstView matrix) {
     squares[j] += square;
     fourths[j] += square * square;
   });
+  ranks.add_up(squares);
+  ranks.add_up(fourths);
   for (Index j = 0; j < matrix.cols; ++j) squares[j] *= squares[j] > 0 ? squares[j] / fourths[j] : 0;
   return squares;
 }
@@ -139,10 +142,12 @@ std::vector<double> column_signs(ConstView matrix) {
   return signs;
 }
 
-std::vector<double> center_columns(View<double> matrix) {
+std::vector<double> center_columns(View<double> matrix, const Ranks& ranks) {
   std::vector<double> means(matrix.cols, 0);
-  const double share = 1 / static_cast<double>(matrix.rows);  // Dividing first keeps the sums from overflowing.
+  // Dividing first keeps the sums from overflowing.
+  const double share = 1 / static_cast<double>(ranks.sum(matrix.rows));
   for_each_entry(matrix, [&](double entry, Index /*i*/, Index j) { means[j] += share * entry; });
+  ranks.add_up(means);
   for_each_entry(matrix, [&](double& entry, Index /*i*/, Index j) { entry -= means[j]; });
   return means;
 }

@@ -103,14 +103,19 @@ constexpr bool is_supervised = requires {
 };
 
 template <class Method>
-Fit configured(MethodOptions& options) {
+Method with_options(MethodOptions& options) {
   Method method;
   options.take("--dimensions", method.dimensions);
   take_graph_options(method, options);
   take_problem_options(method, options);
   take_view_options(method, options);
   if constexpr (requires { method.weights.data; }) method.weights.data = options.take_matrix("--pair-weights");
-  const auto run = [method](std::span<const Input> views, const Context& context) {
+  return method;
+}
+
+template <class Method>
+Fit configured(MethodOptions& options) {
+  const auto run = [method = with_options<Method>(options)](std::span<const Input> views, const Context& context) {
     return fit_views(method, views, context);
   };
   return {run, is_supervised<Method> || OfSeveralViews<Method>, StressMethod<Method>};

@@ -13,17 +13,6 @@
 namespace eigenweave::cli {
 namespace {
 
-using Variates = std::vector<Array<double>>;
-
-io::Dataset side_by_side(const Variates& variates, const Views& views) {
-  const Index axes = variates.front().cols();
-  Array<double> all(variates.front().rows(), axes * std::ssize(variates));
-  for (Index i = 0; i < std::ssize(variates); ++i) copy(variates[i].view(), all.view().middle_cols(i * axes, axes));
-  io::Dataset table = as_axes(all, views.front());
-  for (Index j = 0; j < all.cols(); ++j) table.column_names[j] = text("view", j / axes + 1, "_axis", j % axes + 1);
-  return table;
-}
-
 io::Dataset stacked(const Variates& variates, const Views& views) {
   Array<double> all(0, variates.front().cols());
   std::vector<std::string> names;

@@ -6,7 +6,7 @@
 
 #include "io/strings.hpp"
 
-#include <eigenweave/stages/preparation.hpp>
+#include <eigenweave/prepare/preparation.hpp>
 
 namespace eigenweave::cli {
 namespace {

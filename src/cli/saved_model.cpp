@@ -108,6 +108,12 @@ void SavedModel::expect_several_views(std::string_view command) const {
   if (views() == 1) refuse("the model is of one view; ", command, " needs a cross-view model");
 }
 
+Annotations SavedModel::annotations_for(Index view, const Input& samples, Job& job) const {
+  const Annotations& known = fitted_.report.annotations;
+  return known.pseudotime.empty() && known.clusters.empty() ? Annotations()
+                                                            : mapping(view).annotate(samples, known, job);
+}
+
 Input SavedModel::for_matching(Index view, const io::Dataset& samples, Workspace& workspace, Job& job) const {
   Array<double> projected = mapping(view).transform(input_for(view, samples, workspace), job);
   if (!fitted_.match_weights.empty()) scale_columns(projected.view(), fitted_.match_weights);

@@ -29,6 +29,8 @@ class SavedModel {
   /// Refuses images of another shape, and features in another order. Named distances and affinities are put in the
   /// training order.
   Input input_for(Index view, const io::Dataset& samples, Workspace& workspace) const;
+  /// Pseudotime and clusters, if the fit had them.
+  Annotations annotations_for(Index view, const Input& samples, Job& job) const;
   /// The samples in the common space, weighted for matching.
   Input for_matching(Index view, const io::Dataset& samples, Workspace& workspace, Job& job) const;
   /// What new samples of a view must be, for a person.

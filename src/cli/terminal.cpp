@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cmath>
 #include <csignal>
+#include <new>
 #include <string>
 
 #include <eigenweave/core/error.hpp>
@@ -70,7 +71,25 @@ void say(std::string_view line) {
   os::write_standard_error(text(line, '\n'));
 }
 
-void leave_on_interrupt() { os::handle_interrupts(on_interrupt); }
+int run_program(bool speaks, FunctionRef<void()> work) {
+  const auto fail = [&](std::string_view message, int status) {
+    if (speaks) say(text("eigenweave: ", message));
+    return status;
+  };
+  // One short job reuses what it frees. Handing pages back to the system only to fault them in again costs up to 10%.
+  os::keep_freed_memory();
+  os::handle_interrupts(on_interrupt);
+  try {
+    work();
+    return 0;
+  } catch (const InvalidInput& error) {
+    return fail(error.what(), 2);
+  } catch (const std::bad_alloc&) {
+    return fail("out of memory; use fewer rows, or --landmarks where the method has them", 1);
+  } catch (const std::exception& error) {
+    return fail(error.what(), 1);
+  }
+}
 
 void remove_on_interrupt(const std::filesystem::path& draft) { last_draft = new Draft{draft.string(), last_draft}; }
 

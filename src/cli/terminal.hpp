@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include <eigenweave/core/context.hpp>
+#include <eigenweave/core/function_ref.hpp>
 
 namespace eigenweave::cli {
 
@@ -18,8 +19,9 @@ void say(std::string_view line);
 
 void erase_progress();
 
-/// Makes Ctrl-C and SIGTERM end the program at once, even inside LAPACK, and with the bar erased.
-void leave_on_interrupt();
+/// Does the work and gives the exit status. A failure is told if this process `speaks`. Ctrl-C and SIGTERM end the
+/// program at once, even inside LAPACK, and with the bar erased.
+int run_program(bool speaks, FunctionRef<void()> work);
 
 /// Has an interrupt remove this file, so that no half-written one stays behind.
 void remove_on_interrupt(const std::filesystem::path& draft);

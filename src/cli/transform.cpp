@@ -23,9 +23,8 @@ void transform(const Arguments& arguments) {
                                                 .column_names = {"distance"},
                                                 .dropped_rows = samples.dropped_rows});
   }
-  const Annotations& known = model.fitted().report.annotations;
   Report findings{.method = model.fitted().report.method};
-  if (!known.pseudotime.empty() || !known.clusters.empty()) findings.annotations = mapping.annotate(input, known, job);
+  findings.annotations = model.annotations_for(view, input, job);
   workspace.note_all(job.finish().notes);
 
   io::Dataset table = as_axes(coordinates, samples);

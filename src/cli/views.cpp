@@ -109,6 +109,15 @@ std::optional<std::array<Labels, 2>> classes_by_name(const Views& views) {
   return std::array{classes_of(named[0]), classes_of(named[1])};
 }
 
+io::Dataset side_by_side(const Variates& variates, const Views& views) {
+  const Index axes = variates.front().cols();
+  Array<double> all(variates.front().rows(), axes * std::ssize(variates));
+  for (Index i = 0; i < std::ssize(variates); ++i) copy(variates[i].view(), all.view().middle_cols(i * axes, axes));
+  io::Dataset table = as_axes(all, views.front());
+  for (Index j = 0; j < all.cols(); ++j) table.column_names[j] = text("view", j / axes + 1, "_axis", j % axes + 1);
+  return table;
+}
+
 void drop_broken_pairs(Views& views, std::optional<bool> said_paired, Workspace& workspace) {
   if (said_paired == false || all_agree(views, &io::Dataset::dropped_rows)) return;
   if (!all_agree(views, [](const io::Dataset& view) { return view.data.rows() + std::ssize(view.dropped_rows); }))

@@ -11,6 +11,7 @@
 namespace eigenweave::cli {
 
 using Views = std::vector<io::Dataset>;
+using Variates = std::vector<Array<double>>;
 
 /// QUERY, REFERENCE and any further views, each with its file of labels.
 std::vector<Source> view_sources(const Arguments& arguments);
@@ -24,6 +25,9 @@ void pair_by_name(Views& views, std::optional<bool> said_paired, Workspace& work
 
 /// For two views that name their rows and share names, a class for each name.
 std::optional<std::array<Labels, 2>> classes_by_name(const Views& views);
+
+/// One row for each pair, with every view's axes.
+io::Dataset side_by_side(const Variates& variates, const Views& views);
 
 /// Where the rows were pairs, one that was dropped from any view leaves the others too.
 void drop_broken_pairs(Views& views, std::optional<bool> said_paired, Workspace& workspace);

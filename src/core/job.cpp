@@ -18,8 +18,10 @@ constexpr double too_small_to_ask_the_system = 16e6;
 
 }  // namespace
 
-Job::Job(Context context)
-    : context_(std::move(context)), threads_(context_.threads == 0 ? detail::default_threads() : context_.threads) {
+Job::Job(Context context, const Ranks& ranks)
+    : context_(std::move(context)),
+      threads_(context_.threads == 0 ? detail::default_threads() : context_.threads),
+      ranks_(&ranks) {
   if (threads_ < 1 || threads_ > detail::most_threads) {
     refuse("threads is ", threads_, "; give 1 to ", detail::most_threads, ", or 0 for every core");
   }

@@ -2,9 +2,9 @@
 
 namespace eigenweave {
 
-template Graph weigh(const Neighbors&, const Neighbors&, const HeatKernel&, const Job&);
-template Graph weigh(const Neighbors&, const Neighbors&, const BinaryWeight&, const Job&);
-template Graph weigh(const Neighbors&, const Neighbors&, const GivenAffinity&, const Job&);
+template Graph weigh(Graph, std::span<const double>, std::span<const double>, const HeatKernel&, const Job&);
+template Graph weigh(Graph, std::span<const double>, std::span<const double>, const BinaryWeight&, const Job&);
+template Graph weigh(Graph, std::span<const double>, std::span<const double>, const GivenAffinity&, const Job&);
 
 void check_neighbors(const Neighbors& neighbors, Index rows) {
   bool sound = neighbors.rows() == rows && neighbors.cols == rows;

@@ -91,22 +91,42 @@ Geodesics::Geodesics(Lists lengths) : lengths_(std::move(lengths)), bucket_width
   bucket_width_ = std::max({bucket_width_, median / 2, std::ranges::max(lengths_.values) / 1e9});
 }
 
-// Dijkstra's algorithm with a ring of buckets in place of a heap. Within a bucket the order is free, and a vertex that
-// improves is simply visited again. Only those that lie beyond the ring wait in a heap.
 void Geodesics::from_vertex(Vertex source, std::span<double> distances) const {
   std::ranges::fill(distances, std::numeric_limits<double>::infinity());
+  const Entry seed{source, 0};
+  shorten({&seed, 1}, distances);
+}
+
+// Dijkstra's algorithm with a ring of buckets in place of a heap. Within a bucket the order is free, and a vertex that
+// improves is simply visited again. Only those that lie beyond the ring wait in a heap.
+std::vector<Entry> Geodesics::shorten(std::span<const Entry> seeds, std::span<double> distances, double horizon) const {
+  if (seeds.empty()) return {};
   std::vector<std::vector<Entry>> ring(buckets);
   const auto is_later = [](const Entry& a, const Entry& b) { return a.value > b.value; };
   std::priority_queue<Entry, std::vector<Entry>, decltype(is_later)> beyond;
   const auto bucket_of = [per_length = 1 / bucket_width_](const Entry& entry) {
     return static_cast<std::size_t>(static_cast<Index>(entry.value * per_length));
   };
+  std::size_t bucket = bucket_of(std::ranges::min(seeds, {}, &Entry::value));
+  std::size_t in_ring = 0;
+  const auto enqueue = [&](const Entry& entry) {
+    if (const std::size_t later = bucket_of(entry); later < bucket + buckets) [[likely]] {
+      ring[later % buckets].push_back(entry);
+      ++in_ring;
+    } else {
+      beyond.push(entry);
+    }
+  };
+  for (const Entry& seed : seeds) {
+    if (seed.value > distances[seed.column]) continue;
+    distances[seed.column] = seed.value;
+    enqueue(seed);
+  }
   Buffer<Entry> live;
   Buffer<Entry> improved;
-  distances[source] = 0;
-  beyond.push({source, 0});
-  for (std::size_t bucket = 0, in_ring = 0; in_ring > 0 || !beyond.empty(); ++bucket) {
+  for (; in_ring > 0 || !beyond.empty(); ++bucket) {
     if (in_ring == 0) bucket = bucket_of(beyond.top());
+    if (static_cast<double>(bucket) * bucket_width_ > horizon) break;
     std::vector<Entry>& current = ring[bucket % buckets];
     for (; !beyond.empty() && bucket_of(beyond.top()) <= bucket; beyond.pop(), ++in_ring)
       current.push_back(beyond.top());
@@ -115,16 +135,13 @@ void Geodesics::from_vertex(Vertex source, std::span<double> distances) const {
       const Index edges = keep_live(lengths_, current, distances, live);
       current.clear();
       relax_edges(lengths_, live, edges, distances, improved);
-      for (const Entry& entry : improved) {
-        if (const std::size_t later = bucket_of(entry); later < bucket + buckets) [[likely]] {
-          ring[later % buckets].push_back(entry);
-          ++in_ring;
-        } else {
-          beyond.push(entry);
-        }
-      }
+      for (const Entry& entry : improved) enqueue(entry);
     }
   }
+  std::vector<Entry> waiting;
+  for (const std::vector<Entry>& later : ring) waiting.insert(waiting.end(), later.begin(), later.end());
+  for (; !beyond.empty(); beyond.pop()) waiting.push_back(beyond.top());
+  return waiting;
 }
 
 void Geodesics::from_sources(SparseView entries, Index first, Array<double>& table) const {

@@ -128,7 +128,7 @@ Array<double> Centered::sparse_transposed_times(Index width, const Job& job,
       });
   Array<double> out = with_scaled_rows(sums.view().middle_rows(0, cols()), scales_);
   multiply_add(-1.0, as_column(shift_), sums.view().middle_rows(cols(), 1), out, job);
-  return out;
+  return job.ranks().sum(std::move(out));
 }
 
 bool Centered::is_by_column() const {
@@ -194,7 +194,7 @@ Array<double> Centered::transposed_times(ConstView right, const Job& job) const 
                    out.view().middle_rows(left, block.cols), job);
     });
   });
-  return out;
+  return job.ranks().sum(std::move(out));
 }
 
 // Each block of rows serves both products while it is in cache.
@@ -211,7 +211,7 @@ Array<double> Centered::column_products_times(ConstView right, const Job& job) c
   const Array<double> packed(right);
   const Shape shape = is_by_column() ? Shape{72, cols(), true} : Shape{24, cols()};
   const Index grain = shape.height * groups_of(16 * shape.height, rows());
-  return detail::sum_of_parts(rows(), grain, cols(), right.cols, job, [&](Range range, View<double> sum) {
+  Array<double> out = detail::sum_of_parts(rows(), grain, cols(), right.cols, job, [&](Range range, View<double> sum) {
     for_blocks(*this, range, all(cols()), shape, [&](Index /*top*/, Index /*left*/, ConstView block) {
       job.poll();
       Array<double> image(block.rows, right.cols, 0);
@@ -219,6 +219,7 @@ Array<double> Centered::column_products_times(ConstView right, const Job& job) c
       kernels::multiply_add(1.0, block.transposed(), image, sum);
     });
   });
+  return job.ranks().sum(std::move(out));
 }
 
 Array<double> Centered::column_products(const Job& job) const {
@@ -231,12 +232,12 @@ Array<double> Centered::column_products(const Job& job) const {
     subtract_outer(as_column(sums), as_column(shift_), out, job);
     kernels::add_scaled(-static_cast<double>(rows()), shift_.data(), sums.data(), cols());
     subtract_outer(as_column(shift_), as_column(sums), out, job);
-    return out;
+    return job.ranks().sum(std::move(out));
   }
   if (const auto* raw = mild_data()) {
     Array<double> out = gram(raw->view, job);
     center_products(out, rows(), centering_, centering_);
-    return out;
+    return job.ranks().sum(std::move(out));
   }
   Array<double> out(cols(), cols(), 0);
   for_blocks(*this, all(rows()), all(cols()), {blas_step, cols(), is_by_column()},
@@ -245,14 +246,14 @@ Array<double> Centered::column_products(const Job& job) const {
                add_upper_gram(1, block, out, job);
              });
   mirror_upper(out);
-  return out;
+  return job.ranks().sum(std::move(out));
 }
 
 Array<double> Centered::column_products(const Centered& other, const Job& job) const {
   if (mild_data() != nullptr && other.mild_data() != nullptr) {
     Array<double> out = product(mild_data()->view.transposed(), other.mild_data()->view, job);
     center_products(out, rows(), centering_, other.centering_);
-    return out;
+    return job.ranks().sum(std::move(out));
   }
   Array<double> out(cols(), other.cols(), 0);
   Array<double> space(std::min(blas_step, rows()), other.cols());
@@ -263,7 +264,7 @@ Array<double> Centered::column_products(const Centered& other, const Job& job) c
                other.read(top, 0, beside);
                multiply_add(1.0, block.transposed(), beside, out, job);
              });
-  return out;
+  return job.ranks().sum(std::move(out));
 }
 
 Array<double> Centered::row_products(const Job& job) const {
@@ -318,7 +319,7 @@ Array<double> Centered::group_sums(std::span<const Vertex> group_of_row, Index g
     }
     scale_columns(sums, scales_);
     subtract_outer(as_column(sizes), as_column(shift_), sums, job);
-    return sums;
+    return job.ranks().sum(std::move(sums));
   }
   job.parallel_for(cols(), strip_width, [&](Range range) {
     for_blocks(*this, all(rows()), range, {16, strip_width}, [&](Index top, Index left, ConstView block) {
@@ -327,7 +328,7 @@ Array<double> Centered::group_sums(std::span<const Vertex> group_of_row, Index g
       }
     });
   });
-  return sums;
+  return job.ranks().sum(std::move(sums));
 }
 
 }  // namespace eigenweave

@@ -115,6 +115,17 @@ bool has_mild_columns(const ColumnMoments& moments) {
       });
 }
 
+std::vector<Moment> over_all_ranks(const std::vector<Moment>& own, const Ranks& ranks) {
+  std::vector<double> numbers;
+  for (const Moment& moment : own) numbers.insert(numbers.end(), {moment.count, moment.mean, moment.deviation});
+  numbers = ranks.gather(numbers);
+  std::vector<Moment> moments(own.size());
+  for (std::size_t at = 0; at < numbers.size(); at += 3) {
+    moments[at / 3 % own.size()].absorb({numbers[at], numbers[at + 1], numbers[at + 2]});
+  }
+  return moments;
+}
+
 }  // namespace
 
 bool ColumnMoments::varies(Index column) const {
@@ -129,11 +140,13 @@ bool ColumnMoments::any_varies() const {
 }
 
 ColumnMoments column_moments(const Data& data, const Job& job) {
-  const std::vector<Moment> moments = data.sparse() != nullptr
-                                          ? moments_of(*data.sparse(), job)
-                                          : data.visit_dense([&](auto view) { return moments_of(view, job); });
+  std::vector<Moment> moments(data.cols());
+  if (data.rows() > 0) {
+    moments = data.sparse() != nullptr ? moments_of(*data.sparse(), job)
+                                       : data.visit_dense([&](auto view) { return moments_of(view, job); });
+  }
   ColumnMoments result;
-  for (const Moment& moment : moments) {
+  for (const Moment& moment : over_all_ranks(moments, job.ranks())) {
     result.means.push_back(moment.mean);
     result.deviations.push_back(moment.deviation);
   }

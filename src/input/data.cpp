@@ -60,6 +60,12 @@ Data Data::select(std::span<const Vertex> rows, const Job& job) const {
 }
 
 Data Data::followed_by(const Data& other, const Job& job) const {
+  if (dense<float>() != nullptr && other.dense<float>() != nullptr) {
+    Array<float> both = allocate_copy<float>(rows() + other.rows(), cols(), job);
+    copy(dense<float>()->view, both.view().middle_rows(0, rows()));
+    copy(other.dense<float>()->view, both.view().middle_rows(rows(), other.rows()));
+    return both;
+  }
   if (sparse() == nullptr && other.sparse() == nullptr) {
     Array<double> both = allocate_copy<double>(rows() + other.rows(), cols(), job);
     read_rows(0, both.view().middle_rows(0, rows()));

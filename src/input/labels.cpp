@@ -51,10 +51,21 @@ Labels Labels::numbered_with(const Labels& other) const {
   std::transform(names_.begin(), names_.end(), renumbered.begin(),
                  [&](const std::string& name) { return position_in(joint.names_, name); });
   for (const Vertex label : class_of_row_) joint.class_of_row_.push_back(renumbered[label]);
+  joint.sizes_on_all_ranks_.resize(sizes_on_all_ranks_.empty() ? 0 : joint.classes(), 0);
+  for (std::size_t label = 0; label < sizes_on_all_ranks_.size(); ++label)
+    joint.sizes_on_all_ranks_[renumbered[label]] = sizes_on_all_ranks_[label];
   return joint;
 }
 
+Labels Labels::as_part_of(const Ranks& ranks) const {
+  Labels part = *this;
+  part.sizes_on_all_ranks_ = class_sizes();
+  ranks.add_up(part.sizes_on_all_ranks_);
+  return part;
+}
+
 std::vector<double> Labels::class_sizes() const {
+  if (!sizes_on_all_ranks_.empty()) return sizes_on_all_ranks_;
   std::vector<double> sizes(classes(), 0);
   for (const Vertex label : class_of_row_) ++sizes[label];
   return sizes;

@@ -3,6 +3,7 @@
 #include <eigenweave/input/archive.hpp>
 #include <eigenweave/io/output_file.hpp>
 #include <eigenweave/io/read.hpp>
+#include <eigenweave/io/write.hpp>
 
 #include "io/bytes.hpp"
 #include "io/raw_array.hpp"
@@ -69,10 +70,15 @@ enum class Sought { samples, labels };
 std::string choose_variable(std::span<const Variable> variables, const std::string& wanted,
                             Sought sought = Sought::samples);
 
-void write_table(OutputFile& file, const Dataset& dataset, char separator, const Job& job);
-void write_npy(OutputFile& file, const Data& data, const Job& job);
+using Sink = FunctionRef<void(std::string_view)>;
+
+/// Some rows of a CSV, TSV or .npy file. The first rows come with the header, which needs the `rows_in_all`.
+void write_rows_of(MatrixFormat format, Sink sink, const Dataset& dataset, std::optional<Index> rows_in_all,
+                   const Job& job);
+void write_table(Sink sink, const Dataset& dataset, char separator, bool with_header, const Job& job);
+void write_npy(Sink sink, const Data& data, std::optional<Index> rows_in_all, const Job& job);
 void write_npz(OutputFile& file, const Data& data, const Job& job);
-void write_matrix_market(OutputFile& file, const Data& data, const Job& job);
+void write_matrix_market(Sink sink, const Data& data, const Job& job);
 void write_matlab(OutputFile& file, const Data& data, const Job& job);
 
 }  // namespace eigenweave::io

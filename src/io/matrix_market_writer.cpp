@@ -4,10 +4,10 @@
 namespace eigenweave::io {
 namespace {
 
-void write_coordinates(OutputFile& file, const Sparse& matrix, const Job& job) {
-  file.write(text("%%MatrixMarket matrix coordinate real general\n", matrix.rows(), ' ', matrix.cols, ' ',
-                  matrix.entries(), '\n'));
-  write_rows(file, matrix.rows(), 3 * matrix.entries() / (matrix.rows() + 1), job, [&](Index first, Index count) {
+void write_coordinates(Sink sink, const Sparse& matrix, const Job& job) {
+  sink(text("%%MatrixMarket matrix coordinate real general\n", matrix.rows(), ' ', matrix.cols, ' ', matrix.entries(),
+            '\n'));
+  write_rows(sink, matrix.rows(), 3 * matrix.entries() / (matrix.rows() + 1), job, [&](Index first, Index count) {
     std::string out;
     for (Index row = first; row < first + count; ++row) {
       for (Index at = matrix.starts[row]; at < matrix.starts[row + 1]; ++at) {
@@ -23,11 +23,11 @@ void write_coordinates(OutputFile& file, const Sparse& matrix, const Job& job) {
 
 }  // namespace
 
-void write_matrix_market(OutputFile& file, const Data& data, const Job& job) {
-  if (const Sparse* matrix = data.sparse()) return write_coordinates(file, *matrix, job);
-  file.write(text("%%MatrixMarket matrix array real general\n", data.rows(), ' ', data.cols(), '\n'));
+void write_matrix_market(Sink sink, const Data& data, const Job& job) {
+  if (const Sparse* matrix = data.sparse()) return write_coordinates(sink, *matrix, job);
+  sink(text("%%MatrixMarket matrix array real general\n", data.rows(), ' ', data.cols(), '\n'));
   const Data by_column = data.transposed();
-  write_rows(file, data.cols(), data.rows(), job, [&](Index first, Index count) {
+  write_rows(sink, data.cols(), data.rows(), job, [&](Index first, Index count) {
     Array<double> columns(count, data.rows());
     by_column.read_rows(first, columns);
     std::string out;

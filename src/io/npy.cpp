@@ -58,13 +58,13 @@ std::vector<Index> shape_of(std::string_view header) {
 }
 
 template <class T>
-void write_as(OutputFile& file, const Data& data, const Job& job) {
-  file.write(npy_header(text("<f", sizeof(T)), {data.rows(), data.cols()}));
+void write_as(Sink sink, const Data& data, std::optional<Index> rows_in_all, const Job& job) {
+  if (rows_in_all) sink(npy_header(text("<f", sizeof(T)), {*rows_in_all, data.cols()}));
   const Index grain = grain_for(data.cols());
   for (Index first = 0; first < data.rows(); first += grain) {
     Array<double> rows(std::min(grain, data.rows() - first), data.cols());
     data.read_rows(first, rows);
-    file.write(bytes_of(Array<T>(rows.view()).values()));
+    sink(bytes_of(Array<T>(rows.view()).values()));
     job.poll();
   }
 }
@@ -90,11 +90,11 @@ RawArray parse_npy(Bytes bytes) {
   return {bytes, element, shape_of(header), fortran ? Order::first_axis_fastest : Order::last_axis_fastest};
 }
 
-void write_npy(OutputFile& file, const Data& data, const Job& job) {
+void write_npy(Sink sink, const Data& data, std::optional<Index> rows_in_all, const Job& job) {
   if (data.dense<float>() != nullptr) {
-    write_as<float>(file, data, job);
+    write_as<float>(sink, data, rows_in_all, job);
   } else {
-    write_as<double>(file, data, job);
+    write_as<double>(sink, data, rows_in_all, job);
   }
 }
 

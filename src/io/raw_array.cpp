@@ -68,16 +68,17 @@ std::vector<Index> flattened_offsets(std::span<const Axis> axes) {
 }
 
 template <class T>
-Data to_data(const RawArray& array, const Job& job) {
-  const Axis samples = array.axes.front();
+Data to_data(const RawArray& array, RowWindow window, const Job& job) {
+  const Axis samples{window.count, array.axes.front().stride};
+  const Index start = window.first * samples.stride;
   const auto features = std::span(array.axes).subspan(1);
-  const Index cols = array.bytes.size() / array.element.size / samples.length;
+  const Index cols = array.bytes.size() / array.element.size / array.axes.front().length;
   const auto stride = common_stride(features);
   if constexpr (std::is_same_v<T, Storage<T>>) {
     const char* first = array.bytes.view.data();
     const bool aligned = reinterpret_cast<std::uintptr_t>(first) % alignof(T) == 0;
     if (stride && aligned && array.element.order == std::endian::native) {
-      const auto* values = reinterpret_cast<const T*>(first);
+      const auto* values = reinterpret_cast<const T*>(first) + start;
       return Dense<T>{{values, samples.length, cols, samples.stride, *stride}, array.bytes.owner};
     }
   }
@@ -88,7 +89,7 @@ Data to_data(const RawArray& array, const Job& job) {
   job.parallel_for(samples.length, 16 * grain_for(cols), [&](Range range) {
     for (Index i = range.begin; i < range.end; ++i) {
       for (Index j = 0; j < cols; ++j) {
-        matrix(i, j) = decode<T>(array, i * samples.stride + (offsets.empty() ? j : offsets[j]));
+        matrix(i, j) = decode<T>(array, start + i * samples.stride + (offsets.empty() ? j : offsets[j]));
       }
     }
   });
@@ -122,13 +123,16 @@ RawArray::RawArray(Bytes content, Element type, std::span<const Index> shape, Or
   }
 }
 
-Dataset RawArray::to_dataset(std::string_view format, const Job& job) const {
-  Data data = with_type(element, [&](auto zero) {
+Data RawArray::rows_in(RowWindow window, const Job& job) const {
+  return with_type(element, [&](auto zero) {
     const auto rows = static_cast<double>(axes.front().length);
     check_size(rows, static_cast<double>(bytes.size()) / sizeof(zero) / std::max(rows, 1.0));
-    return to_data<decltype(zero)>(*this, job);
+    return to_data<decltype(zero)>(*this, window, job);
   });
-  return {.data = std::move(data), .image = image_shape_of(axes), .format = std::string(format)};
+}
+
+Dataset RawArray::to_dataset(std::string_view format, const Job& job) const {
+  return {.data = rows_in({0, axes.front().length}, job), .image = image_shape_of(axes), .format = std::string(format)};
 }
 
 template <class T>

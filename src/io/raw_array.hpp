@@ -6,6 +6,7 @@
 #include <eigenweave/io/dataset.hpp>
 
 #include "io/bytes.hpp"
+#include "io/row_window.hpp"
 
 namespace eigenweave::io {
 
@@ -32,6 +33,8 @@ struct RawArray {
   /// One row for each step along the first axis, with the other axes flattened. Floats and doubles are not copied
   /// where strides can describe them.
   Dataset to_dataset(std::string_view format, const Job& job) const;
+  /// The same of some rows, which must exist.
+  Data rows_in(RowWindow window, const Job& job) const;
   /// Every number, in stored order, as double, Index or Vertex. One that a whole type cannot hold becomes -1.
   template <class T>
   Buffer<T> to_list(const Job& job) const;

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include <eigenweave/core/job.hpp>
-#include <eigenweave/io/output_file.hpp>
 
 namespace eigenweave::io {
 
@@ -18,7 +17,7 @@ void append_number(std::string& out, T value) {
 }
 
 /// Writes `text_of(first, count)` for all rows in order. The texts are made side by side, a few at a time.
-inline void write_rows(OutputFile& file, Index rows, Index numbers_a_row, const Job& job,
+inline void write_rows(FunctionRef<void(std::string_view)> sink, Index rows, Index numbers_a_row, const Job& job,
                        FunctionRef<std::string(Index, Index)> text_of) {
   const Index grain = grain_for(4 * numbers_a_row);
   const Index batch = 8 * grain * job.threads();
@@ -27,7 +26,7 @@ inline void write_rows(OutputFile& file, Index rows, Index numbers_a_row, const 
     std::vector<std::string> parts(groups_of(grain, count));
     job.parallel_for(count, grain,
                      [&](Range range) { parts[range.begin / grain] = text_of(first + range.begin, range.size()); });
-    for (const std::string& part : parts) file.write(part);
+    for (const std::string& part : parts) sink(part);
   }
 }
 

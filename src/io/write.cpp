@@ -21,21 +21,24 @@ bool holds_text(const std::filesystem::path& path) {
   return format == MatrixFormat::csv || format == MatrixFormat::tsv;
 }
 
+void write_rows_of(MatrixFormat format, Sink sink, const Dataset& dataset, std::optional<Index> rows_in_all,
+                   const Job& job) {
+  if (format == MatrixFormat::npy) return write_npy(sink, dataset.data, rows_in_all, job);
+  write_table(sink, dataset, format == MatrixFormat::tsv ? '\t' : ',', rows_in_all.has_value(), job);
+}
+
 void write(OutputFile& file, const Dataset& dataset, const Context& context) {
   const Job job(context);
-  switch (format_for(file.path())) {
-    case MatrixFormat::csv:
-      return write_table(file, dataset, ',', job);
-    case MatrixFormat::tsv:
-      return write_table(file, dataset, '\t', job);
-    case MatrixFormat::npy:
-      return write_npy(file, dataset.data, job);
+  const auto sink = [&](std::string_view bytes) { file.write(bytes); };
+  switch (const MatrixFormat format = format_for(file.path())) {
     case MatrixFormat::npz:
       return write_npz(file, dataset.data, job);
     case MatrixFormat::mtx:
-      return write_matrix_market(file, dataset.data, job);
+      return write_matrix_market(sink, dataset.data, job);
     case MatrixFormat::mat:
       return write_matlab(file, dataset.data, job);
+    default:
+      return write_rows_of(format, sink, dataset, dataset.data.rows(), job);
   }
 }
 

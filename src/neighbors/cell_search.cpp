@@ -31,6 +31,7 @@ CellSearch::CellSearch(const Cells& cells, const Data& rows, const Data& queries
       lists_(queries.rows(), rows.rows(), request, job),
       homes_(request.within_one_set ? cells.homes_of_members() : cells.homes_of(queries, job)),
       extents_(queries.rows(), -1) {
+  lists_.start_within(request.limits);
   search_homes();
 }
 

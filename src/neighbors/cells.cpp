@@ -54,9 +54,23 @@ Groups k_means(const Data& rows, Index count, int rounds, const Job& job) {
   return groups;
 }
 
+template <class T>
+Dense<T> share_as_matrix(Buffer<T> values, Index cols) {
+  const auto owner = std::make_shared<const Buffer<T>>(std::move(values));
+  return {{owner->data(), std::ssize(*owner) / cols, cols}, owner};
+}
+
+template <class T>
+std::span<const T> entries_of(const Dense<T>& matrix, const std::string& name) {
+  const View<const T> view = matrix.view;
+  Archive::expect(view.rows > 0 && view.cols > 0 && view.col_stride == 1 && view.row_stride == view.cols, name);
+  return {view.data, static_cast<std::size_t>(view.rows * view.cols)};
+}
+
+}  // namespace
+
 // Those of one region follow each other.
-Array<double> place_centers(const Data& rows, const Job& job) {
-  const Index count = groups_of(std::clamp<Index>(rows.rows() / 160, 8, usual_cell), rows.rows());
+Array<double> place_centers(const Data& rows, Index count, const Job& job) {
   const Data sample = rows.select(Random(job.seed(), 4).sample(rows.rows(), count * sampled_for_a_cell), job);
   const Groups regions = k_means(sample, std::lround(std::sqrt(count)), rounds_for_regions, job);
   std::vector<Array<double>> parts(regions.count());
@@ -74,24 +88,10 @@ Array<double> place_centers(const Data& rows, const Job& job) {
   return centers;
 }
 
-template <class T>
-Dense<T> share_as_matrix(Buffer<T> values, Index cols) {
-  const auto owner = std::make_shared<const Buffer<T>>(std::move(values));
-  return {{owner->data(), std::ssize(*owner) / cols, cols}, owner};
-}
-
-template <class T>
-std::span<const T> entries_of(const Dense<T>& matrix, const std::string& name) {
-  const View<const T> view = matrix.view;
-  Archive::expect(view.rows > 0 && view.cols > 0 && view.col_stride == 1 && view.row_stride == view.cols, name);
-  return {view.data, static_cast<std::size_t>(view.rows * view.cols)};
-}
-
-}  // namespace
-
 Cells Cells::of(const Data& rows, const Job& job) {
   job.require_memory(64 * static_cast<double>(rows.rows()), "the neighbor search", "use fewer rows");
-  Cells cells{share(place_centers(rows, job)), {}, {}, {}};
+  const Index count = groups_of(std::clamp<Index>(rows.rows() / 160, 8, usual_cell), rows.rows());
+  Cells cells{share(place_centers(rows, count, job)), {}, {}, {}};
   const Index width = std::min(most_adjacent, cells.count());
   Neighbors adjacent = scan(cells.centers, all_rows(cells.count()), cells.centers, {.count = width}, job);
   if (adjacent.entries() < width * cells.count())

@@ -51,6 +51,13 @@ Shortlists::Shortlists(Index queries, Index candidates, const Request& request, 
   });
 }
 
+void Shortlists::start_within(std::span<const double> limits) {
+  for (Index query = 0; query < std::ssize(limits); ++query) {
+    gates_[query].limit = limits[query];
+    std::ranges::fill(nearest_.values_of(query), limits[query]);
+  }
+}
+
 void Shortlists::expect(Index query) const {
   kernels::prefetch(std::span(gates_).subspan(query, 1));
   if (request_.radius) return;
@@ -109,7 +116,7 @@ void Shortlists::offer(const Neighbors& found, std::span<const Vertex> queries, 
 }
 
 Neighbors Shortlists::finish() {
-  const auto is_full = [](const Gate& gate) { return gate.limit < infinity; };
+  const auto is_full = [](const Gate& gate) { return gate.last != nobody; };
   if (!request_.radius && std::ranges::all_of(gates_, is_full)) return std::move(nearest_);
   return build_rows<Order::nearest_first>(
       nearest_.rows(), nearest_.cols, job_, [&](Index query, std::vector<Entry>& entries, int /*worker*/) {

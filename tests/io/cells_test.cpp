@@ -103,6 +103,23 @@ TEST_CASE_METHOD(AnnData, "AnnData gives X, a layer or obsm, with names and labe
   CHECK(label_names(read_labels(file, "batch", {cells.data, {"b", "a"}})) == Names{"6", "5"});
 }
 
+TEST_CASE_METHOD(AnnData, "a share of AnnData has only its own rows, names and labels") {
+  const Dataset second = read_share(file, {1, 2}, {.table = {.label_column = "kind"}});
+  CHECK(rows_of(second.data) == Rows{counts[1]});
+  CHECK(second.row_names == Names{"b"});
+  CHECK(second.column_names == Names{"g1", "g2", "g3"});
+  CHECK(label_names(second.labels) == Names{"NA"});
+  CHECK(rows_of(read_share(file, {1, 2}, {.variable = "obsm/X_pca"}).data) == Rows{{3, 4}});
+  CHECK_THROWS_WITH(read_share(file, {0, 2}, {.variable = "layers/by_gene"}), mentions("tocsr"));
+  CHECK_THROWS_WITH(read_share(file, {0, 3}), mentions("2 rows for 3 shares"));
+
+  std::filesystem::copy_file(file, *this / "more.h5ad");
+  std::filesystem::copy_file(file, *this / "still more.h5ad");
+  const Dataset across = read_share(folder(), {1, 2}, {.table = {.label_column = "kind"}});
+  CHECK(rows_of(across.data) == Rows{counts[1], counts[0], counts[1]});
+  CHECK(label_names(across.labels) == Names{"NA", "T", "NA"});
+}
+
 TEST_CASE_METHOD(AnnData, "AnnData's faults are refused with what the file holds") {
   CHECK_THROWS_WITH(read(file, {.variable = "X_pca"}), mentions("'obsm/X_pca' (2 x 2)"));
   CHECK_THROWS_WITH(read(file, {.table = {.label_column = "type"}}), mentions("'kind'"));

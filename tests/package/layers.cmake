@@ -3,14 +3,15 @@
 # system may include the operating system's headers, or ask which one it is.
 cmake_minimum_required(VERSION 3.21)
 
-set(layers core system kernels algebra input solve neighbors graph evaluate stages linear scaling stress manifold views model
-           methods eigenweave.hpp io catalog cli)
+set(layers core system kernels algebra input solve neighbors graph evaluate prepare stages linear scaling stress manifold views model
+           methods eigenweave.hpp io catalog cli mpi)
 # The kernels are written on the plain matrices that the algebra declares, and the job runs on the system.
 set(also_for_kernels algebra)
 set(also_for_core system)
 set(private_for_all system kernels)
 set(private_for_catalog io)
 set(private_for_cli io catalog)
+set(private_for_mpi io catalog cli)
 set(knows_the_system "^#include <(sys/.*|unistd|dlfcn|fcntl|pthread|sched|signal|malloc|windows)[.]h>"
                      "^#(if|elif).*(__linux|__APPLE|__GLIBC|__unix|_WIN32)")
 list(JOIN knows_the_system "|" knows_the_system)

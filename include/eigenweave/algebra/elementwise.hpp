@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <eigenweave/core/array.hpp>
+#include <eigenweave/core/ranks.hpp>
 
 // Passes over vectors and matrices. They are compiled, so that the mathematics in the headers is quick in a debug
 // build too.
@@ -60,16 +61,16 @@ void gaussian_of_squares(std::span<double> squares, double rate);
 void gaussian_less_one_of_squares(std::span<double> squares);
 
 /// Each column's entry of largest magnitude.
-std::vector<double> column_extremes(ConstView matrix);
+std::vector<double> column_extremes(ConstView matrix, const Ranks& ranks = Ranks::alone());
 
 /// About how many rows hold each column's sum of squares: its square over the sum of fourth powers.
-std::vector<double> effective_rows(ConstView matrix);
+std::vector<double> effective_rows(ConstView matrix, const Ranks& ranks = Ranks::alone());
 
 /// For each column, the sign that makes its entry of largest magnitude positive.
 std::vector<double> column_signs(ConstView matrix);
 
 /// Subtracts each column's mean in place, and returns the means.
-std::vector<double> center_columns(View<double> matrix);
+std::vector<double> center_columns(View<double> matrix, const Ranks& ranks = Ranks::alone());
 
 /// Subtracts the means of the columns and then of the rows, which gives H matrix H for the centring matrix H.
 inline void center_both_ways(View<double> matrix) {

@@ -11,6 +11,7 @@
 #include <eigenweave/core/context.hpp>
 #include <eigenweave/core/function_ref.hpp>
 #include <eigenweave/core/index.hpp>
+#include <eigenweave/core/ranks.hpp>
 #include <eigenweave/core/report.hpp>
 
 namespace eigenweave {
@@ -32,11 +33,13 @@ struct Range {
 /// One call in progress: its threads, its limits and its report. A loop's body may use the const members only.
 class Job {
  public:
-  /// Starts a call with an empty report, and settles its thread count.
-  explicit Job(Context context = {});
+  /// Starts a call with an empty report, and settles its thread count. It borrows the ranks.
+  explicit Job(Context context = {}, const Ranks& ranks = Ranks::alone());
 
   /// How many threads a loop may use: at least 1.
   int threads() const { return threads_; }
+  /// The processes that share the rows.
+  const Ranks& ranks() const { return *ranks_; }
   /// The context's seed, for Random.
   std::uint64_t seed() const { return context_.seed; }
   /// How many eigenvalues to find for `axes` axes, with the context's spare ones.
@@ -72,7 +75,8 @@ class Job {
   /// Ends the running stage and gives the report.
   Report finish();
 
-  /// A job with the same context and an empty report, for a trial or a minor part. It may be made inside a loop.
+  /// A job of this process alone, with the same context and an empty report, for a trial or a minor part. It may be
+  /// made inside a loop.
   Job aside() const;
 
   /// While it lives, this thread's buffers count towards the context's memory limit, and so do those of its loops.
@@ -102,6 +106,7 @@ class Job {
 
   Context context_;
   int threads_;
+  const Ranks* ranks_;
   std::shared_ptr<detail::Ledger> ledger_;  // Null without a limit.
   Report report_;
   std::string stage_;

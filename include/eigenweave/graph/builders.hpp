@@ -35,12 +35,10 @@ inline std::vector<double> distances_to_nearest(const Samples& queries, const Sa
 /// The Laplacian D - W of a graph within one view.
 Sparse laplacian(const Graph& graph, const Job& job);
 
-/// The edges that either end chose, weighted by the rule.
+/// Turns a graph's lengths into the rule's weights, given the reaches of its rows and of its columns.
 template <WeightRule Weights>
-Graph weigh(const Neighbors& forward, const Neighbors& backward, const Weights& weights, const Job& job) {
-  Graph graph = either_way(forward, backward, job);
-  const std::vector<double> from_reach = reaches_of(forward);
-  const std::vector<double> to_reach = reaches_of(backward);
+Graph weigh(Graph graph, std::span<const double> from_reach, std::span<const double> to_reach, const Weights& weights,
+            const Job& job) {
   job.parallel_for(graph.rows(), 1024, [&](Range range) {
     for (Index i = range.begin; i < range.end; ++i) {
       for (Index at = graph.starts[i]; at < graph.starts[i + 1]; ++at) {
@@ -53,10 +51,16 @@ Graph weigh(const Neighbors& forward, const Neighbors& backward, const Weights& 
 
 // The library's own rules are compiled once, which keeps a caller's debug build quick.
 /// \cond
-extern template Graph weigh(const Neighbors&, const Neighbors&, const HeatKernel&, const Job&);
-extern template Graph weigh(const Neighbors&, const Neighbors&, const BinaryWeight&, const Job&);
-extern template Graph weigh(const Neighbors&, const Neighbors&, const GivenAffinity&, const Job&);
+extern template Graph weigh(Graph, std::span<const double>, std::span<const double>, const HeatKernel&, const Job&);
+extern template Graph weigh(Graph, std::span<const double>, std::span<const double>, const BinaryWeight&, const Job&);
+extern template Graph weigh(Graph, std::span<const double>, std::span<const double>, const GivenAffinity&, const Job&);
 /// \endcond
+
+/// The edges that either end chose, weighted by the rule.
+template <WeightRule Weights>
+Graph weigh(const Neighbors& forward, const Neighbors& backward, const Weights& weights, const Job& job) {
+  return weigh(either_way(forward, backward, job), reaches_of(forward), reaches_of(backward), weights, job);
+}
 
 /// The symmetric graph within one view whose edges one rule chooses and the other weighs.
 template <EdgeRule Edges, WeightRule Weights>

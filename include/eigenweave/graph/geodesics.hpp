@@ -21,6 +21,11 @@ class Geodesics {
   /// The distances from one vertex to all.
   void from_vertex(Vertex source, std::span<double> distances) const;
 
+  /// Lowers the distances to those of any shorter paths through the seeds, each a vertex and its distance. It stops at
+  /// about the distance `horizon`, and returns the seeds from which to go on.
+  std::vector<Entry> shorten(std::span<const Entry> seeds, std::span<double> distances,
+                             double horizon = detail::infinity) const;
+
   /// The distances from up to `lanes` sources at once, into a table of one row a vertex and `lanes` columns. Source j
   /// enters the graph along the edges in row first + j of `entries`. This is several times quicker than one source at a
   /// time if the sources lie close together.

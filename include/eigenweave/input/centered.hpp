@@ -8,7 +8,7 @@
 namespace eigenweave {
 
 /// A data matrix after a Centering, called Z below, which is never stored: dense data is centred a block at a time, and
-/// sparse data stays sparse.
+/// sparse data stays sparse. Z has this rank's rows, and each sum over rows covers those of all the job's ranks.
 class Centered {
  public:
   /// Sees `data` through a centring with one mean and one factor for each column.

@@ -24,7 +24,8 @@ struct ColumnMoments {
   }
 };
 
-/// Measures every column in one pass. One with a NaN or an infinity gets a deviation that is not finite.
+/// Measures every column in one pass, over all ranks. One with a NaN or an infinity gets a deviation that is not
+/// finite.
 ColumnMoments column_moments(const Data& data, const Job& job);
 
 /// The columns that swamp the others, largest first, which is a sign of unlike units: those with over 100 times the

@@ -89,7 +89,7 @@ class Data {
     return all;
   }
 
-  /// This matrix's rows and then those of `other`. The result is sparse if either is.
+  /// This matrix's rows and then those of `other`. The result is sparse if either is, and in float if both are.
   Data followed_by(const Data& other, const Job& job) const;
 
   /// A copy of the given rows, in the given order.

@@ -7,7 +7,7 @@
 #include <type_traits>
 #include <vector>
 
-#include <eigenweave/core/index.hpp>
+#include <eigenweave/core/ranks.hpp>
 
 namespace eigenweave {
 
@@ -62,7 +62,10 @@ class Labels {
     return both;
   }
 
-  /// How many rows each class has, which may be none.
+  /// These labels as one rank's part of all. Every rank must have numbered its own alike.
+  Labels as_part_of(const Ranks& ranks) const;
+
+  /// How many rows each class has, which may be none. For a rank's part they are those of all ranks.
   std::vector<double> class_sizes() const;
 
  private:
@@ -70,6 +73,7 @@ class Labels {
 
   std::vector<Vertex> class_of_row_;
   std::vector<std::string> names_;
+  std::vector<double> sizes_on_all_ranks_;  // Empty unless these are one rank's part.
 };
 
 /// How many classes have rows in more than one of the views, which must be numbered alike.

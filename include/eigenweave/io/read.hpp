@@ -48,6 +48,17 @@ struct ReadOptions {
 /// fitted on it, lives.
 Dataset read(const std::filesystem::path& path, const ReadOptions& options = {}, const Context& context = {});
 
+/// One of several equal runs of rows.
+struct Share {
+  Index number = 0;  ///< Which run, from 0.
+  Index of = 1;      ///< How many runs there are.
+};
+
+/// Reads one share of the rows, and no others, from a .npy or .h5ad file or from a folder of such shards, whose rows
+/// follow one another in the order of their names. Of the options only `variable` and the label column apply.
+Dataset read_share(const std::filesystem::path& path, Share share, const ReadOptions& options = {},
+                   const Context& context = {});
+
 /// One label for each row of `samples`, from a text file of labels or of names and labels, or from any vector that
 /// `read` takes.
 Labels read_labels(const std::filesystem::path& path, const Dataset& samples, const Context& context = {});

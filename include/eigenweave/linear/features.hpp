@@ -11,8 +11,8 @@
 
 #include <eigenweave/graph/ends.hpp>
 #include <eigenweave/graph/joint_form.hpp>
-#include <eigenweave/stages/affine_map.hpp>
-#include <eigenweave/stages/principal_axes.hpp>
+#include <eigenweave/prepare/affine_map.hpp>
+#include <eigenweave/prepare/principal_axes.hpp>
 
 namespace eigenweave {
 
@@ -41,7 +41,8 @@ class Features {
         factor_(1 / std::sqrt(sum_of(column_variances_))),
         standardized_(standardize),
         labels_(input.labels),
-        job_(&job) {
+        job_(&job),
+        rows_(job.ranks().sum(input.rows())) {
     if (energy && !(*energy > 0 && *energy <= 1)) refuse("energy is ", *energy, "; give a share above 0 and at most 1");
     if (energy) {
       Eigenpairs axes = axes_holding(centered_, column_variances_, *energy, most, job);
@@ -69,8 +70,8 @@ class Features {
     return selected;
   }
 
-  /// The height of X: one row a sample.
-  Index rows() const { return centered_.rows(); }
+  /// The height of X: one row a sample, on whichever rank it lies.
+  Index rows() const { return rows_; }
   /// The width of X: how many components were kept.
   Index cols() const { return basis_ ? basis_->cols() : centered_.cols(); }
   /// Each row's class; empty if the input had none.
@@ -90,11 +91,12 @@ class Features {
     return centered_.times(direction, *job_);
   }
 
-  /// X itself, computed on first use and kept. Throws TooLarge if it does not fit in memory.
+  /// This rank's rows of X, computed on first use and kept. Throws TooLarge if it does not fit in memory.
   ConstView scores() const {
     if (scores_) return *scores_;
-    job_->require_memory(8.0 * static_cast<double>(rows() * cols()), "the prepared rows", "use fewer columns");
-    scores_ = basis_ ? centered_.times(*basis_, *job_) : Array<double>(rows(), cols());
+    job_->require_memory(8.0 * static_cast<double>(centered_.rows() * cols()), "the prepared rows",
+                         "use fewer columns");
+    scores_ = basis_ ? centered_.times(*basis_, *job_) : Array<double>(centered_.rows(), cols());
     if (!basis_) centered_.read(0, 0, *scores_);
     scale(*scores_, factor_);
     return *scores_;
@@ -107,7 +109,7 @@ class Features {
 
   /// The product X' * right.
   Array<double> transposed_times(ConstView right) const {
-    if (scores_) return product(scores().transposed(), right, *job_);
+    if (scores_) return job_->ranks().sum(product(scores().transposed(), right, *job_));
     return on_axes(centered_.transposed_times(right, *job_));
   }
 
@@ -143,7 +145,7 @@ class Features {
 
   /// X' X, computed on first use and kept.
   const Form& scatter() const {
-    if (!scatter_) scatter_ = Form{gram(scores(), *job_)};
+    if (!scatter_) scatter_ = Form{job_->ranks().sum(gram(scores(), *job_))};
     return *scatter_;
   }
 
@@ -152,7 +154,7 @@ class Features {
     const auto projecting = [](const Features& view) { return view.scores_ ? 0 : view.centered_.cols() * view.cols(); };
     const Index cost_of_scores = projecting(*this) + projecting(other) + cols() * other.cols();
     if (centered_.cols() * other.centered_.cols() >= cost_of_scores || rows() < centered_.cols() + other.cols()) {
-      return {product(scores().transposed(), other.scores(), *job_)};
+      return {job_->ranks().sum(product(scores().transposed(), other.scores(), *job_))};
     }
     const Array<double> raw = centered_.column_products(other.centered_, *job_);
     return {on_axes(other.on_axes(raw.view().transposed()).view().transposed())};
@@ -202,6 +204,7 @@ class Features {
     } else {
       const Array<double> coordinates = times(directions);
       values = column_dots(coordinates, coordinates, *job_);
+      job_->ranks().add_up(values);
     }
     for (double& value : values) value = std::sqrt(std::max(0.0, value) / static_cast<double>(rows()));
     return values;
@@ -244,7 +247,8 @@ class Features {
         unit_(like.unit_),
         standardized_(like.standardized_),
         labels_(std::move(labels)),
-        job_(like.job_) {}
+        job_(like.job_),
+        rows_(job_->ranks().sum(data.rows())) {}
 
   // X is Z M for the centred columns Z. These multiply by M and by M'.
   Array<double> on_columns(ConstView directions) const {
@@ -268,6 +272,7 @@ class Features {
   bool standardized_;
   Labels labels_;
   Job* job_;
+  Index rows_;
   mutable std::optional<Array<double>> scores_;
   mutable std::optional<Form> scatter_;
   mutable std::optional<Array<double>> class_sums_;

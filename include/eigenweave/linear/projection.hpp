@@ -10,7 +10,7 @@
 #include <eigenweave/algebra/dense.hpp>
 #include <eigenweave/algebra/magnitude.hpp>
 #include <eigenweave/neighbors/finder.hpp>
-#include <eigenweave/stages/affine_map.hpp>
+#include <eigenweave/prepare/affine_map.hpp>
 #include <eigenweave/stages/mapping.hpp>
 
 namespace eigenweave {
@@ -18,8 +18,9 @@ namespace eigenweave {
 /// The mapping of a linear method: one affine map.
 class Projection final : public Mapping {
  public:
-  /// Takes over the map from prepared features to coordinates.
-  explicit Projection(AffineMap map) : map_(std::move(map)) {}
+  /// Takes over the map from prepared features to coordinates. A fit on several ranks has no place with all the
+  /// training rows' coordinates.
+  explicit Projection(AffineMap map, bool has_all_rows = true) : map_(std::move(map)), has_all_rows_(has_all_rows) {}
 
   Index axes() const override { return map_.matrix.cols(); }
 
@@ -30,6 +31,7 @@ class Projection final : public Mapping {
   /// Each sample's distance to the nearest training row after that row is projected onto the span of the axes, so that
   /// the model need not keep the training features.
   std::vector<double> distances_of(const Input& samples, const Data& embedding, Job& job) const override {
+    if (!has_all_rows_) refuse("a model that was fitted on several ranks keeps no training rows to measure to");
     map_.check(samples);
     check_finite(samples, job);
     const std::vector<double>& factors = map_.centering.factors;
@@ -63,15 +65,17 @@ class Projection final : public Mapping {
   void save(Archive& archive) const override {
     archive.put("kind", "projection");
     archive.put_part("map", map_.save());
+    if (!has_all_rows_) archive.put_data("embedding", Array<double>(0, axes()));
   }
 
   /// The mapping that save() wrote. Throws InvalidInput if the archive is damaged.
   static std::shared_ptr<Mapping> restore(const Archive& archive) {
-    return std::make_shared<Projection>(AffineMap::restore(archive.part("map")));
+    return std::make_shared<Projection>(AffineMap::restore(archive.part("map")), archive.data("embedding").rows() > 0);
   }
 
  private:
   AffineMap map_;
+  bool has_all_rows_;
 };
 
 }  // namespace eigenweave

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include <eigenweave/linear/features.hpp>
-#include <eigenweave/stages/leading_pairs.hpp>
+#include <eigenweave/solve/leading_pairs.hpp>
 
 namespace eigenweave {
 

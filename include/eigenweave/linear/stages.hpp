@@ -13,7 +13,7 @@
 
 #include <eigenweave/linear/projection.hpp>
 #include <eigenweave/linear/quotient.hpp>
-#include <eigenweave/linear/wild_rows.hpp>
+#include <eigenweave/prepare/wild_rows.hpp>
 #include <eigenweave/stages/road.hpp>
 
 // The linear family: methods of one view that learn a matrix.
@@ -61,7 +61,7 @@ namespace detail {
 inline void check_classes(const Input& input, const std::string& method) {
   if (input.labels.empty()) refuse(method, " needs labels; give a class for each row");
   const Vertex first = input.labels.class_of_row().front();
-  if (input.labels.class_sizes()[first] == static_cast<double>(input.rows())) {
+  if (const std::vector<double> sizes = input.labels.class_sizes(); sizes[first] == sum_of(sizes)) {
     refuse("every row is of class '", input.labels.names()[first], "'; ", method, " needs two classes");
   }
 }
@@ -123,7 +123,7 @@ struct Stages<Method> {
   static Columns prepare(const Method& method, std::span<const Input> views, Job& job) {
     const Input& input = views.front();
     Columns columns{input, checked_moments(input, job)};
-    const Index rows = input.rows();
+    const Index rows = job.ranks().sum(input.rows());
     detail::check_dimensions(method.dimensions, rows, std::max(rows - 1, std::min(rows, input.data.cols())));
     if (detail::LinearSettings(method).traits.labels) {
       detail::check_classes(input, job.method());
@@ -153,7 +153,7 @@ struct Stages<Method> {
     Array<double> embedding = found.map(columns.input, job);
     detail::note_concentration(embedding.view().middle_cols(0, std::min<Index>(embedding.cols(), 3)), "outliers", job);
     return {std::move(embedding),
-            {std::make_shared<Projection>(std::move(found.map))},
+            {std::make_shared<Projection>(std::move(found.map), job.ranks().size() == 1)},
             std::move(found.eigenvalues),
             std::move(found.diagnostics)};
   }

@@ -9,8 +9,8 @@
 #include <eigenweave/graph/patches.hpp>
 #include <eigenweave/manifold/patch_landmarks.hpp>
 #include <eigenweave/manifold/piece.hpp>
+#include <eigenweave/solve/leading_pairs.hpp>
 #include <eigenweave/solve/sparse_problems.hpp>
-#include <eigenweave/stages/leading_pairs.hpp>
 
 // From a cost on each patch to the coordinates that cost least.
 

@@ -17,7 +17,31 @@ struct Bearings {
   Array<double> signs = {};       ///< Which way round each piece's vectors lie.
 };
 
-/// Scales the distances among a few rows of every piece, and turns that map to agree with the first piece's own.
+/// The turn of a map under which most rows' pieces agree with it, axis by axis. Each piece's `agreement` is the map's
+/// products with its own axes, of norm 1. The largest pieces each propose their own, since noise can mix one's axes.
+inline Array<double> most_agreed_turn(std::span<const Array<double>> agreements, std::span<const PieceEmbedding> pieces,
+                                      const Job& job) {
+  constexpr std::size_t most_proposals = 8;
+  Array<double> best;
+  double most = -1;
+  for (const Array<double>& proposer : agreements.first(std::min(most_proposals, agreements.size()))) {
+    const SingularTriplets svd = decompose_singular(proposer);
+    Array<double> turn = product(svd.left, svd.right.view().transposed(), job);
+    double support = 0;
+    for (std::size_t i = 0; i < pieces.size(); ++i) {
+      const std::vector<double> by_axis = column_dots(turn, agreements[i], job);
+      support += static_cast<double>(pieces[i].vectors.rows()) * dot(by_axis, by_axis);
+    }
+    if (support <= 1.05 * most) continue;
+    most = support;
+    best = std::move(turn);
+  }
+  const std::vector<double> with_first = column_dots(best, agreements.front(), job);
+  scale_columns(best, column_signs(as_column(with_first).transposed()));
+  return best;
+}
+
+/// Scales the distances among a few rows of every piece, and turns that map to agree with the pieces' own.
 inline Bearings bearings_of(const Samples& samples, std::span<const std::vector<Vertex>> rows_of_piece,
                             std::span<const PieceEmbedding> pieces, Index axes, const Job& job) {
   constexpr Index most_rows = 400;
@@ -41,20 +65,19 @@ inline Bearings bearings_of(const Samples& samples, std::span<const std::vector<
   const Array<double> map = scale_table(table, InnerProductKernel{}, plane, trial).pairs.vectors;
 
   Bearings bearings{Array<double>(count, plane), Array<double>(count, plane, 1)};
-  Array<double> turn;
+  std::vector<Array<double>> agreements;
   for (Index i = 0, first = 0; i < count; first += std::ssize(vertices[i++])) {
     Array<double> place(map.view().middle_rows(first, std::ssize(vertices[i])));
     copy(repeated(center_columns(place), 1), bearings.directions.view().middle_rows(i, 1));
     Array<double> own(place.rows(), plane, 0);
     const ConstView vectors = pieces[i].vectors.view().middle_cols(0, std::min(plane, pieces[i].vectors.cols()));
     gather_rows(vectors, vertices[i], own.view().middle_cols(0, vectors.cols));
-    const Array<double> agreement = product(place.view().transposed(), own, job);
-    if (i == 0) {
-      const SingularTriplets svd = decompose_singular(agreement);
-      turn = product(svd.left, svd.right.view().transposed(), job);
-    }
-    const Array<double> turned = product(turn.view().transposed(), agreement, job);
-    for (Index j = 0; j < plane; ++j) bearings.signs(i, j) = i > 0 && turned(j, j) < 0 ? -1 : 1;
+    normalize(agreements.emplace_back(product(place.view().transposed(), own, job)).values());
+  }
+  const Array<double> turn = most_agreed_turn(agreements, pieces, job);
+  for (Index i = 1; i < count; ++i) {
+    const std::vector<double> by_axis = column_dots(turn, agreements[i], job);
+    for (Index j = 0; j < plane; ++j) bearings.signs(i, j) = by_axis[j] < 0 ? -1 : 1;
   }
   const Array<double> origin(bearings.directions.view().middle_rows(0, 1));
   add_scaled(-1, repeated(origin.values(), count), bearings.directions);

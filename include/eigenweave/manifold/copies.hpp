@@ -10,7 +10,7 @@
 #include <eigenweave/graph/builders.hpp>
 #include <eigenweave/graph/pieces.hpp>
 #include <eigenweave/neighbors/space.hpp>
-#include <eigenweave/stages/checks.hpp>
+#include <eigenweave/prepare/checks.hpp>
 
 // Copies of a row would fill each other's neighbourhoods, so a graph is built on the distinct rows.
 
@@ -36,12 +36,14 @@ struct DistinctRows {
   }
 };
 
+inline void note_copies(Index copies, Job& job) {
+  if (copies > 0) job.note(text(copies, " of the rows repeat earlier ones, and get their coordinates"));
+}
+
 inline DistinctRows without_exact_copies(const Samples& all, Job& job) {
   DistinctRows distinct = DistinctRows{all, all_rows(all.rows())}.merged(all.first_copies(job), job);
   if (distinct.samples.rows() == 1) refuse_equal_rows(all.rows());
-  if (const Index copies = all.rows() - distinct.samples.rows(); copies > 0) {
-    job.note(text(copies, " of the rows repeat earlier ones, and get their coordinates"));
-  }
+  note_copies(all.rows() - distinct.samples.rows(), job);
   return distinct;
 }
 

@@ -9,11 +9,11 @@
 
 #include <eigenweave/algebra/dense.hpp>
 #include <eigenweave/algebra/magnitude.hpp>
+#include <eigenweave/core/fair_sample.hpp>
 #include <eigenweave/evaluate/residual_variance.hpp>
 #include <eigenweave/graph/detours.hpp>
 #include <eigenweave/manifold/piece.hpp>
 #include <eigenweave/neighbors/space.hpp>
-#include <eigenweave/stages/fair_sample.hpp>
 
 // Edges that cut across the folds of a manifold. One of them is enough to spoil an unrolling.
 

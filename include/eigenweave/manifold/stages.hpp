@@ -12,7 +12,7 @@
 #include <eigenweave/manifold/graph_mapping.hpp>
 #include <eigenweave/manifold/noise.hpp>
 #include <eigenweave/manifold/split.hpp>
-#include <eigenweave/stages/checked_samples.hpp>
+#include <eigenweave/prepare/checked_samples.hpp>
 
 // The manifold family: methods on a neighbourhood graph.
 

@@ -12,8 +12,8 @@
 #include <eigenweave/manifold/piece.hpp>
 #include <eigenweave/manifold/saved_rules.hpp>
 #include <eigenweave/neighbors/space.hpp>
+#include <eigenweave/solve/leading_pairs.hpp>
 #include <eigenweave/solve/sparse_problems.hpp>
-#include <eigenweave/stages/leading_pairs.hpp>
 
 // From a kernel on a piece's edges to the modes of its random walk.
 
@@ -39,6 +39,12 @@ namespace detail {
 inline Eigenpairs chosen_modes(const Piece& piece, SparsePencil pencil) {
   const Index wanted = piece.dimensions;
   const double tolerance = piece.is_rough ? 1e-6 : 1e-8;
+  if (piece.border != nullptr) {
+    return without_spare_vectors(
+        piece.border->solve(std::move(pencil), {.count = piece.job.with_spares(wanted), .tolerance = tolerance},
+                            piece.job),
+        wanted);
+  }
   if (piece.axes == Axes::leading || wanted == 1 || piece.size() < 100) {
     Eigenpairs pairs = without_spare_vectors(
         solve(std::move(pencil), {.count = piece.job.with_spares(wanted), .tolerance = tolerance}, piece.job), wanted);
@@ -127,8 +133,12 @@ class Nystrom final : public Extension {
 template <WeightRule Weights>
 Affinities<Weights> affinities_of(const Piece& piece, const Weights& weights) {
   piece.job.stage("graph");
-  const auto weighed = [&](const auto& rule) { return weigh(piece.neighbors, piece.neighbors, rule, piece.job); };
-  Affinities<Weights> kernel{{}, std::vector<double>(piece.size(), 1), reaches_of(piece.neighbors), weights};
+  Affinities<Weights> kernel{
+      {}, std::vector<double>(piece.size(), 1), piece.completed(reaches_of(piece.neighbors)), weights};
+  const auto weighed = [&](const auto& rule) {
+    return weigh(either_way(piece.neighbors, piece.neighbors, piece.job), kernel.reaches, kernel.reaches, rule,
+                 piece.job);
+  };
   if (piece.samples.kind() == InputKind::affinities) {
     bool is_default = false;
     if constexpr (std::is_same_v<Weights, HeatKernel>) is_default = !weights.width;
@@ -143,12 +153,12 @@ Affinities<Weights> affinities_of(const Piece& piece, const Weights& weights) {
   } else {
     kernel.edges = weighed(weights);
   }
-  if (const double unit = detail::unit_of(as_column(kernel.edges.values)); unit > 1e290) {
+  if (const double unit = 1 / detail::normalizing_factor(piece.largest(kernel.edges.values)); unit > 1e290) {
     piece.job.note(text("the weights were divided by ", unit, ", so that their sums do not overflow"));
     scale(as_column(kernel.edges.values), 1 / unit);
     scale(as_column(kernel.diagonal), 1 / unit);
   }
-  if (least_of(row_sums(kernel.edges)) < std::numeric_limits<double>::min()) detail::refuse_vanishing_weights();
+  if (least_of(piece.degrees(kernel.edges)) < std::numeric_limits<double>::min()) detail::refuse_vanishing_weights();
   return kernel;
 }
 

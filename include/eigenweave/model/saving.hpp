@@ -120,7 +120,7 @@ inline Archive to_archive(const Fitted& fitted) {
   }
   if (fitted.mappings.size() == 1) {
     fitted.mappings.front()->save(archive);
-    archive.put_data("embedding", fitted.embedding);
+    if (!archive.has("embedding")) archive.put_data("embedding", fitted.embedding);
     return archive;
   }
   archive.put("kind", "cross-view");
@@ -143,7 +143,9 @@ inline Fitted restore(const Archive& archive, const OwnRules& own = {}) {
     refuse("the model is of the kind 'cross-view', which is not a single-view model");
   if (archive.text("kind") == "gallery") refuse("the file holds a gallery, and not a model");
   const Data embedding = archive.data("embedding");
-  Archive::expect(embedding.sparse() == nullptr && embedding.rows() > 0 && embedding.cols() > 0, "embedding");
+  Archive::expect(embedding.sparse() == nullptr && (embedding.rows() > 0 || archive.text("kind") == "projection") &&
+                      embedding.cols() > 0,
+                  "embedding");
   const std::shared_ptr<Mapping> mapping = detail::restore_mapping(archive, embedding.cols(), own);
   Archive::expect(mapping->axes() == embedding.cols(), "embedding");
   detail::restore_intake(*mapping, archive.part(detail::intake_entry(0, 1)));

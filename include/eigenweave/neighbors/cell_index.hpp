@@ -63,7 +63,8 @@ class CellIndex {
   std::optional<Neighbors> search_cells(const detail::Cells& cells, const Data& rows, const Data& queries,
                                         const Request& request, Job& job) const {
     // Measuring the recall of a few queries would cost as much as an exact answer, so they rely on the trial.
-    const bool measured = request.within_one_set || queries.rows() >= fewest_measured;
+    // So do those with limits, which are only part of their search.
+    const bool measured = request.within_one_set || (queries.rows() >= fewest_measured && request.limits.empty());
     const double all_pairs = static_cast<double>(queries.rows()) * static_cast<double>(rows.rows());
     const double most_pairs = all_pairs * most_share * (request.within_one_set ? 1 : 2);
     detail::CellSearch search(cells, rows, queries, request, measured ? most_pairs : detail::infinity, job);

@@ -10,6 +10,9 @@ namespace eigenweave::detail {
 
 class CellRanking;
 
+/// About `count` centres, by k-means in two levels on a seeded sample, so that the time is nearly linear.
+Array<double> place_centers(const Data& rows, Index count, const Job& job);
+
 /// Dense rows, shared out to the nearest of many centres. Immutable and cheap to copy.
 ///
 /// A query's *home* is the cell of its nearest centre h. The cell of a centre c lies beyond the plane halfway between h
@@ -24,7 +27,6 @@ struct Cells {
   Dense<Index> starts;     ///< Cell c is entries starts(c) to starts(c + 1) of `members`.
   Dense<Vertex> members;
 
-  /// k-means in two levels on a seeded sample, so that the time is nearly linear.
   static Cells of(const Data& rows, const Job& job);
   /// Checks every number that will serve as a position. The arrays stay where the archive has them.
   static Cells restore(const Archive& archive, const Data& rows);

@@ -61,9 +61,11 @@ class CosineSpace final : public Space {
     sphere_->offset_gram(sphere_of(queries), query, near, out);
   }
 
+  static Neighbors from_chords(Neighbors chords);
+
  private:
   static double from_chord(double chord) { return chord * chord / 2; }
-  static Neighbors from_chords(Neighbors chords);
+
   static Request by_chord(Request request) {
     if (request.radius) request.radius = std::sqrt(2 * *request.radius);
     return request;

@@ -2,6 +2,7 @@
 
 #include <limits>
 #include <optional>
+#include <span>
 
 #include <eigenweave/input/data.hpp>
 
@@ -27,6 +28,8 @@ struct Request {
   std::optional<double> radius = {};  ///< If set, the greatest distance of a neighbour, in place of `count`.
   bool within_one_set = false;        ///< Whether query i is row i, which is then not its own neighbour.
   Search search = Search::automatic;  ///< Whether the answer must be exact, or come from a certain index.
+  /// Empty, or for each query a distance beyond which it wants no neighbour. A search may ignore them.
+  std::span<const double> limits = {};
 };
 
 namespace detail {

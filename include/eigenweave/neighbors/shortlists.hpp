@@ -15,6 +15,9 @@ class Shortlists {
   /// Starts an empty list for each query. It borrows the job.
   Shortlists(Index queries, Index candidates, const Request& request, const Job& job);
 
+  /// Closes each list to candidates beyond its limit, if there are limits. It must come before any offer.
+  void start_within(std::span<const double> limits);
+
   /// The count or the radius that the lists are to meet.
   const Request& request() const { return request_; }
 
@@ -40,7 +43,7 @@ class Shortlists {
   /// Offers what a search between some of the queries and some of the candidates found.
   void offer(const Neighbors& found, std::span<const Vertex> queries, std::span<const Vertex> candidates);
 
-  /// The distances to a query's `count` nearest so far, ascending. Empty places are infinite.
+  /// The distances to a query's `count` nearest so far, ascending. Empty places are at the first limit.
   std::span<const double> distances(Index query) const { return nearest_.values_of(query); }
 
   /// Gives each query's neighbours, nearest first. The lists cannot be used afterwards.

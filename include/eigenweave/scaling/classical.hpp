@@ -8,7 +8,7 @@
 #include <eigenweave/algebra/upper_strips.hpp>
 #include <eigenweave/scaling/kernels.hpp>
 #include <eigenweave/solve/dense_problems.hpp>
-#include <eigenweave/stages/leading_pairs.hpp>
+#include <eigenweave/solve/leading_pairs.hpp>
 
 // Classical scaling of a kernel of distances, which MDS, kernel PCA and Isomap share.
 

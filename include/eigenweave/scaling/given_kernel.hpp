@@ -10,8 +10,8 @@
 
 #include <eigenweave/input/centered.hpp>
 #include <eigenweave/neighbors/space.hpp>
+#include <eigenweave/prepare/checks.hpp>
 #include <eigenweave/scaling/classical.hpp>
-#include <eigenweave/stages/checks.hpp>
 #include <eigenweave/stages/road.hpp>
 
 namespace eigenweave {

@@ -9,9 +9,9 @@
 #include <vector>
 
 #include <eigenweave/algebra/magnitude.hpp>
+#include <eigenweave/core/fair_sample.hpp>
 #include <eigenweave/graph/geodesics.hpp>
 #include <eigenweave/scaling/classical.hpp>
-#include <eigenweave/stages/fair_sample.hpp>
 
 // Classical scaling from the distances to a few rows only, in linear time and memory.
 
@@ -61,22 +61,26 @@ struct Landmarks {
   }
 };
 
-/// Picks `count` landmarks and measures them to every row. Five in six are a fair sample by `keys`. The rest are the
-/// rows farthest from those, in four rounds. `measure(rows, out)` gives some rows' distances to all.
-inline Landmarks choose_landmarks(std::span<const double> keys, Index count,
-                                  FunctionRef<void(std::span<const Vertex>, View<double>)> measure, const Job& job) {
-  const Index size = std::ssize(keys);
+/// Gives some rows' distances to all. The rows are numbered among all ranks', and each rank is given its own columns.
+using MeasureLandmarks = FunctionRef<void(std::span<const Vertex>, View<double>)>;
+
+/// Picks `count` landmarks and measures them to this rank's `size` rows. Five in six come from `sample(how_many)`. The
+/// rest are the rows farthest from those, in four rounds.
+inline Landmarks choose_landmarks(Index size, Index count, FunctionRef<std::vector<Vertex>(Index)> sample,
+                                  MeasureLandmarks measure, const Job& job) {
+  const Ranks& ranks = job.ranks();
   Landmarks landmarks;
   Array<float> table(count, size);
   std::vector<double> to_nearest(size, std::numeric_limits<double>::infinity());
-  Array<double> batch(std::min(count, std::max<Index>(job.threads(), std::min<Index>(192, 8'000'000 / size))), size);
+  const auto together = static_cast<double>(std::max<Index>(job.threads(), std::min<Index>(192, 8'000'000 / size)));
+  Array<double> batch(std::min(count, static_cast<Index>(ranks.least(together))), size);
   const auto add = [&](std::span<const Vertex> rows) {
     for (Index first = 0; first < std::ssize(rows); first += batch.rows()) {
       const Index done = std::ssize(landmarks.rows);
       job.poll(static_cast<double>(done) / static_cast<double>(count));
       const View<double> distances = batch.view().middle_rows(0, std::min(batch.rows(), std::ssize(rows) - first));
       measure(rows.subspan(first, distances.rows), distances);
-      if (done == 0) landmarks.unit = detail::unit_of(distances.middle_rows(0, 1));
+      if (done == 0) landmarks.unit = ranks.largest(detail::unit_of(distances.middle_rows(0, 1)));
       job.parallel_for(size, 4096, [&](Range range) {
         for (Index i = 0; i < distances.rows; ++i) {
           const View<double> part = distances.block(i, range.begin, 1, range.size());
@@ -91,14 +95,20 @@ inline Landmarks choose_landmarks(std::span<const double> keys, Index count,
 
   const Index far_count = count / 24;
   landmarks.sampled = count - 4 * far_count;
-  add(fair_sample(keys, landmarks.sampled, Random(job.seed())));
+  add(sample(landmarks.sampled));
   while (std::ssize(landmarks.rows) < count) {
     std::vector<double> nearness = to_nearest;
     scale(as_column(nearness), -1);
-    add(least_first(nearness, far_count));
+    add(ranks.rows_of_least(nearness, far_count));
   }
   landmarks.distances = share(std::move(table));
   return landmarks;
+}
+
+/// As above, on one rank, with a fair sample by `keys`.
+inline Landmarks choose_landmarks(std::span<const double> keys, Index count, MeasureLandmarks measure, const Job& job) {
+  const auto sample = [&](Index how_many) { return fair_sample(keys, how_many, Random(job.seed())); };
+  return choose_landmarks(std::ssize(keys), count, sample, measure, job);
 }
 
 /// As choose_landmarks(), with the shortest paths of a graph as the distances.
@@ -115,8 +125,15 @@ Scaled<Kernel> scale_from_landmarks(const Landmarks& landmarks, const Kernel& ke
   const View<const float> table = landmarks.distances.view;
   job.chose("landmarks", text(table.rows));
   const Kernel on_table = kernel.in_units_of(landmarks.unit);
-  Array<double> own(table.rows, table.rows);
-  gather_rows(table.transposed(), landmarks.rows, own.view());
+  const Ranks& ranks = job.ranks();
+  const Index first = ranks.sum_before(table.cols);
+  Array<double> own(table.rows, table.rows, 0);
+  for (Index i = 0; i < table.rows; ++i) {
+    if (const Index column = landmarks.rows[i] - first; column >= 0 && column < table.cols) {
+      copy(table.middle_cols(column, 1), as_column(own.row(i)));
+    }
+  }
+  ranks.add_up(own.values());
   // The landmarks' leading axes are not quite everyone's, so spare ones are carried until all rows are placed.
   constexpr double float_precision = 1e-6;
   Scaled<Kernel> rough = scale_table(own, on_table, 2 * dimensions + 16, job, float_precision);
@@ -126,9 +143,9 @@ Scaled<Kernel> scale_from_landmarks(const Landmarks& landmarks, const Kernel& ke
     Array<double> distances(table.middle_cols(range.begin, range.size()).transposed());
     triangulation.locate(distances, placed.view().middle_rows(range.begin, range.size()), job);
   });
-  add_scaled(-1, repeated(center_columns(placed), 1), triangulation.origin);
+  add_scaled(-1, repeated(center_columns(placed, ranks), 1), triangulation.origin);
 
-  Eigenpairs axes = solve(DensePencil{gram(placed, job)}, {job.with_spares(dimensions), End::largest}, job);
+  Eigenpairs axes = solve(DensePencil{ranks.sum(gram(placed, job))}, {job.with_spares(dimensions), End::largest}, job);
   const double length = kernel.length() / on_table.length();
   scale(axes.vectors, length);
   for (double& value : axes.values) value *= length * length;

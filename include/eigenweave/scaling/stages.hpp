@@ -11,12 +11,12 @@
 #include <utility>
 #include <vector>
 
+#include <eigenweave/prepare/checked_samples.hpp>
 #include <eigenweave/scaling/all_pairs.hpp>
 #include <eigenweave/scaling/corrections.hpp>
 #include <eigenweave/scaling/given_kernel.hpp>
 #include <eigenweave/scaling/kernel_mapping.hpp>
 #include <eigenweave/scaling/landmarks.hpp>
-#include <eigenweave/stages/checked_samples.hpp>
 #include <eigenweave/stages/road.hpp>
 
 // The scaling family: methods that take the leading eigenvectors of a centred kernel of all distances.

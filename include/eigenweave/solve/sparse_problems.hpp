@@ -34,7 +34,7 @@ struct StandardForm {
     std::vector<double> diagonal = diagonal_of(matrix, job);
     scale_rows(as_column(diagonal), inverse_roots);
     scale_rows(as_column(diagonal), inverse_roots);
-    if (const double largest = largest_magnitude(as_column(diagonal)); largest > 0) unit = largest;
+    if (const double largest = job.ranks().largest(largest_magnitude(as_column(diagonal))); largest > 0) unit = largest;
     std::vector<double> factors = inverse_roots;
     scale(as_column(factors), 1 / std::sqrt(unit));
     scale_both_sides(matrix, factors, job);

@@ -19,8 +19,9 @@ inline double relative_gap(double last, double next, double rounding = 0) {
 
 namespace detail {
 
+/// The vectors' rows are spread over `ranks`.
 inline std::optional<Eigenpairs> verified(const Operator& matrix, const Wanted& wanted, Candidate candidate,
-                                          const Job& job) {
+                                          const Job& job, const Ranks& ranks = Ranks::alone()) {
   Eigenpairs pairs{std::move(candidate.values), std::move(candidate.vectors)};
   const double norm = candidate.norm > 0 ? candidate.norm : 1;
   Array<double> misfit(pairs.vectors.rows(), pairs.vectors.cols());
@@ -28,7 +29,7 @@ inline std::optional<Eigenpairs> verified(const Operator& matrix, const Wanted& 
   if (norm != 1) scale(misfit, 1 / norm);
   for (double& value : pairs.values) value /= norm;
   if (pairs.values.empty()) {  // Rayleigh and Ritz's best pairs within the span.
-    const Array<double> projected = product(pairs.vectors.view().transposed(), misfit, job);
+    const Array<double> projected = ranks.sum(product(pairs.vectors.view().transposed(), misfit, job));
     if (!all_finite(projected)) return {};
     const Spectrum small = decompose_from(wanted.end, projected);
     pairs = {small.values, product(pairs.vectors, small.vectors, job)};
@@ -38,6 +39,7 @@ inline std::optional<Eigenpairs> verified(const Operator& matrix, const Wanted& 
 
   SolverReport& found = pairs.diagnostics;
   found = {name_of(wanted.strategy), candidate.iterations, column_dots(misfit, misfit, job)};
+  ranks.add_up(found.residuals);
   for (double& residual : found.residuals) {
     residual = std::sqrt(residual);
     if (!(residual <= wanted.tolerance)) return {};

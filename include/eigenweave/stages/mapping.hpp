@@ -7,7 +7,7 @@
 #include <eigenweave/algebra/elementwise.hpp>
 #include <eigenweave/input/archive.hpp>
 #include <eigenweave/input/input.hpp>
-#include <eigenweave/stages/preparation.hpp>
+#include <eigenweave/prepare/preparation.hpp>
 
 namespace eigenweave {
 

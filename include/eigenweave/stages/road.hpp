@@ -8,8 +8,8 @@
 #include <vector>
 
 #include <eigenweave/algebra/elementwise.hpp>
+#include <eigenweave/prepare/raw_counts.hpp>
 #include <eigenweave/stages/mapping.hpp>
-#include <eigenweave/stages/raw_counts.hpp>
 
 // The one road from samples to a model:
 //
@@ -43,8 +43,8 @@ struct Stages;
 namespace detail {
 
 /// Makes each axis's entry of largest magnitude positive. Returns how many axes come before any that are zero.
-inline Index sign_axes(Placement& placed) {
-  std::vector<double> signs = column_extremes(placed.axes);
+inline Index sign_axes(Placement& placed, const Ranks& ranks = Ranks::alone()) {
+  std::vector<double> signs = column_extremes(placed.axes, ranks);
   Index filled = std::ssize(signs);
   while (filled > 0 && signs[filled - 1] == 0) --filled;
   for (double& sign : signs) sign = sign < 0 ? -1 : 1;
@@ -56,7 +56,7 @@ inline Index sign_axes(Placement& placed) {
 inline Fitted finish(Placement placed, Job& job) {
   const Index axes = placed.axes.cols();
   check_coordinates(placed.axes);
-  if (const Index filled = sign_axes(placed); filled < axes) {
+  if (const Index filled = sign_axes(placed, job.ranks()); filled < axes) {
     job.note(text("the data has rank enough for only ", filled, " of the ", axes, " axes; the others are zero"));
   } else if (placed.diagnostics.eigengap.value_or(1) < 1e-6) {
     job.note(text("eigenvalue ", filled,
@@ -100,10 +100,12 @@ Placement follow_road(const Method& method, std::span<const Input> views, Job& j
 }  // namespace detail
 
 /// `fit` without Eigen, for a method of any family. A method may have a member `equivalent(views, job)`, which gives an
-/// optional other method that does its job on this input.
+/// optional other method that does its job on this input. Only `eigenweave::mpi` gives `ranks`, for
+/// the methods that it has checked.
 template <class Method>
-Fitted fit_views(const Method& method, std::span<const Input> views, const Context& context = {}) {
-  Job job(context);
+Fitted fit_views(const Method& method, std::span<const Input> views, const Context& context = {},
+                 const Ranks& ranks = Ranks::alone()) {
+  Job job(context, ranks);
   job.report().method = method.name;
   job.stage("input");
   double input_bytes = 0;

@@ -8,29 +8,20 @@
 
 namespace eigenweave {
 
-namespace detail {
-
-inline Index count_distinct(const Array<double>& keys) {
-  const Array<double> sorted = select_rows(keys.view(), least_first(keys.values(), keys.rows()));
-  Index count = 1;
-  for (Index i = 1; i < sorted.rows(); ++i) count += sorted(i, 0) != sorted(i - 1, 0) ? 1 : 0;
-  return count;
-}
-
-}  // namespace detail
-
 /// How many independent samples paired views hold. Rows that repeat are copies if a repeat in one view gives away a
 /// repeat in the others. Otherwise they are ties, as of answers to a survey, and each counts.
 inline Index independent_pairs(const Views& views) {
-  Array<double> keys(views.most_rows(), 1, 0);
+  const Ranks& ranks = views.job().ranks();
+  Array<double> keys;
   Index most_in_a_view = 0;
   for (Index i = 0; i < views.count(); ++i) {
     const Array<double> own = views[i].random_projection();  // Equal for equal rows, and for others almost never.
-    most_in_a_view = std::max(most_in_a_view, detail::count_distinct(own));
+    most_in_a_view = std::max(most_in_a_view, ranks.count_distinct(own.values()));
+    if (i == 0) keys = Array<double>(own.rows(), 1, 0);
     add_scaled(1, own, keys);
   }
-  const Index distinct = detail::count_distinct(keys);
-  return distinct <= most_in_a_view + most_in_a_view / 20 ? distinct : keys.rows();
+  const Index distinct = ranks.count_distinct(keys.values());
+  return distinct <= most_in_a_view + most_in_a_view / 20 ? distinct : views.most_rows();
 }
 
 /// The first canonical correlation that unrelated normal views of these ranks exceed once in a hundred times, by

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include <eigenweave/graph/forms.hpp>
-#include <eigenweave/stages/affine_map.hpp>
+#include <eigenweave/prepare/affine_map.hpp>
 #include <eigenweave/stages/own_rules.hpp>
 
 namespace eigenweave {

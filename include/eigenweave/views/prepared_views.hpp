@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include <eigenweave/linear/wild_rows.hpp>
-#include <eigenweave/stages/fair_sample.hpp>
+#include <eigenweave/core/fair_sample.hpp>
+#include <eigenweave/prepare/wild_rows.hpp>
 #include <eigenweave/views/checked_views.hpp>
 #include <eigenweave/views/view_map.hpp>
 
@@ -98,8 +98,9 @@ inline std::pair<Features, LiftPtr> prepare_view(const Input& view, const Column
   const double energy = problem.energy_of(has_kernel);
   const bool standardize = !view.kernel && should_standardize(view, moments, problem.standardize, whose, job);
   if (!has_kernel) {
-    const bool keeps_columns = traits.keeps_columns || (energy == 1 && traits.takes_any_axes &&
-                                                        !problem.shares_axes() && view.data.cols() < view.rows());
+    const bool keeps_columns =
+        traits.keeps_columns || (energy == 1 && traits.takes_any_axes && !problem.shares_axes() &&
+                                 view.data.cols() < job.ranks().sum(view.rows()));
     return {Features(view, moments, standardize, keeps_columns ? std::nullopt : std::optional(energy), job,
                      problem.energy || traits.is_textbook ? every_axis : most_components),
             nullptr};

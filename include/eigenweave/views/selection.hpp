@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include <eigenweave/views/folds.hpp>
 #include <eigenweave/views/stages.hpp>
+#include <eigenweave/views/validation.hpp>
 
 namespace eigenweave {
 namespace detail {

@@ -308,9 +308,10 @@ class Views {
     std::vector<double> partners = other.class_sizes();
     scale_rows(as_column(partners), weights);
     const Array<double> degrees = select_rows(as_column(partners), view.labels().class_of_row());
-    const double least = least_of(degrees.values());
-    if (least > (1 - 1e-14) * detail::largest_magnitude(degrees)) return least * view.scatter();
-    return weighted_scatter(view.scores(), degrees.values(), view.job());
+    const Ranks& ranks = view.job().ranks();
+    const double least = ranks.least(least_of(degrees.values()));
+    if (least > (1 - 1e-14) * ranks.largest(detail::largest_magnitude(degrees))) return least * view.scatter();
+    return {ranks.sum(weighted_scatter(view.scores(), degrees.values(), view.job()).matrix)};
   }
 
   std::vector<Array<double>> make_guide() const {

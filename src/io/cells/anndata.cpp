@@ -30,7 +30,7 @@ Texts nullable_column(const Hdf5Node& column, const Job& job) {
 }
 
 Texts categorical_column(const Hdf5Node& codes, const Hdf5Node& categories, const Job& job) {
-  const Texts names = nullable_column(categories, job);
+  const Texts names = nullable_column(categories.within({}), job);
   Texts texts;
   for (const Vertex code : codes.numbers<Vertex>(job)) {
     if (code >= std::ssize(names)) refuse("is damaged: ", shown(codes.name()), " has a code without a category");
@@ -85,12 +85,18 @@ std::vector<Variable> matrices_in(const Hdf5Node& file, const Job& job) {
   return matrices;
 }
 
-Data read_matrix(const Hdf5Node& matrix, const Job& job) {
+std::string chosen_matrix(const Hdf5Node& file, const std::string& variable, const Job& job) {
+  return choose_variable(matrices_in(file, job), variable.empty() && file.find("X") ? "X" : variable);
+}
+
+Data read_matrix(const Hdf5Node& whole, std::optional<RowWindow> window, const Job& job) {
+  const Hdf5Node matrix = whole.within(window);
   if (!matrix.is_group()) return matrix.matrix(job);
   const std::vector<Index> shape = shape_of(matrix, job);
   const std::string layout = text_attribute(matrix, "encoding-type", job);
   if (layout == "csr_matrix") return matrix.compressed_rows(shape[0], shape[1], job);
   if (layout != "csc_matrix") refuse("holds ", shown(matrix.name()), " in the unknown form ", shown(layout));
+  if (window) refuse("holds ", shown(matrix.name()), " by columns, so no row can be read alone; save its tocsr()");
   const Sparse by_column = matrix.compressed_rows(shape[1], shape[0], job);
   job.require_memory(static_cast<double>(by_column.entries()) * (sizeof(double) + sizeof(Vertex)),
                      "turning columns into rows", "save the matrix's tocsr()");
@@ -106,12 +112,16 @@ Texts one_for_each(Index count, Texts texts, std::string_view what) {
 
 bool is_anndata(const Hdf5Node& file) { return file.find("obs") && file.find("var"); }
 
-Dataset read_anndata(const Hdf5Node& file, const std::string& variable, const std::string& label_column,
-                     const Job& job) {
-  const Hdf5Node obs = frame_at(file, "obs");
-  const std::string path = choose_variable(matrices_in(file, job), variable.empty() && file.find("X") ? "X" : variable);
+Index count_cells(const Hdf5Node& file, const std::string& variable, const Job& job) {
+  return shape_of(file[chosen_matrix(file, variable, job)], job).front();
+}
+
+Dataset read_anndata(const Hdf5Node& file, const std::string& variable, const std::string& label_column, const Job& job,
+                     std::optional<RowWindow> window) {
+  const Hdf5Node obs = frame_at(file, "obs").within(window);
+  const std::string path = chosen_matrix(file, variable, job);
   Texts labels = label_column.empty() ? Texts() : obs_column(obs, label_column, job);
-  Dataset cells{.data = read_matrix(file[path], job), .format = "AnnData " + shown(path)};
+  Dataset cells{.data = read_matrix(file[path], window, job), .format = "AnnData " + shown(path)};
   cells.row_names = one_for_each(cells.data.rows(), index_of(obs, job), "names of cells");
   if (!label_column.empty()) cells.labels = Labels(one_for_each(cells.data.rows(), std::move(labels), "labels"));
   if (!path.starts_with("obs")) {

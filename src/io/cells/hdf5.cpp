@@ -68,7 +68,7 @@ std::vector<std::string> Hdf5Node::members() const {
 std::optional<Hdf5Node> Hdf5Node::find(const std::string& path) const {
   const hid_t id = HDF5(H5Oopen)(*id_, path.c_str(), H5P_DEFAULT);
   if (id < 0) return {};
-  return Hdf5Node(turn_, own(id), name_.empty() ? path : name_ + '/' + path);
+  return Hdf5Node(turn_, own(id), name_.empty() ? path : name_ + '/' + path).within(window_);
 }
 
 std::optional<Hdf5Node> Hdf5Node::attribute(const std::string& name) const {
@@ -87,7 +87,22 @@ Hdf5Node::Handle Hdf5Node::type() const { return own((is_attribute() ? HDF5(H5Ag
 
 bool Hdf5Node::holds_text() const { return HDF5(H5Tget_class)(*type()) == H5T_STRING; }
 
+Hdf5Node Hdf5Node::within(std::optional<RowWindow> window) const {
+  Hdf5Node node = *this;
+  node.window_ = window;
+  return node;
+}
+
 std::vector<Index> Hdf5Node::shape() const {
+  std::vector<Index> lengths = whole_shape();
+  if (!window_) return lengths;
+  expect(!lengths.empty() && window_->first >= 0 && window_->count >= 0 &&
+         window_->count <= lengths.front() - window_->first);
+  lengths.front() = window_->count;
+  return lengths;
+}
+
+std::vector<Index> Hdf5Node::whole_shape() const {
   const Handle space = own((is_attribute() ? HDF5(H5Aget_space) : HDF5(H5Dget_space))(*id_));
   std::array<hsize_t, H5S_MAX_RANK> lengths{};
   const int rank = HDF5(H5Sget_simple_extent_dims)(*space, lengths.data(), nullptr);
@@ -106,7 +121,15 @@ Index Hdf5Node::count(double bytes_each, const Job& job) const {
 
 void Hdf5Node::read(hid_t type, void* out) const {
   if (is_attribute()) return expect(HDF5(H5Aread)(*id_, type, out) >= 0);
-  if (HDF5(H5Dread)(*id_, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, out) >= 0) return;
+  const Handle in_file = own(HDF5(H5Dget_space)(*id_));
+  const std::vector<Index> wanted = shape();
+  const std::vector<hsize_t> lengths(wanted.begin(), wanted.end());
+  if (window_) {
+    const std::array<hsize_t, H5S_MAX_RANK> corner{static_cast<hsize_t>(window_->first)};
+    expect(HDF5(H5Sselect_hyperslab)(*in_file, H5S_SELECT_SET, corner.data(), nullptr, lengths.data(), nullptr) >= 0);
+  }
+  const Handle in_memory = own(HDF5(H5Screate_simple)(static_cast<int>(lengths.size()), lengths.data(), nullptr));
+  if (HDF5(H5Dread)(*id_, type, *in_memory, *in_file, H5P_DEFAULT, out) >= 0) return;
   if (HDF5(H5Pall_filters_avail)(*own(HDF5(H5Dget_create_plist)(*id_))) == 0) {
     refuse("packs ", shown(name_), " in a way that HDF5 lacks, such as lzf; save it with compression='gzip'");
   }
@@ -160,12 +183,21 @@ Data Hdf5Node::matrix(const Job& job) const {
 }
 
 Sparse Hdf5Node::compressed_rows(Index rows, Index cols, const Job& job) const {
-  const Hdf5Node values = (*this)["data"];
+  std::optional<RowWindow> bounds;
+  std::optional<RowWindow> entries;
+  if (window_) bounds = {window_->first, window_->count + 1};
+  Buffer<Index> starts = (*this)["indptr"].within(bounds).numbers<Index>(job);
+  if (window_) {
+    expect(starts.front() >= 0 && std::ranges::is_sorted(starts));
+    entries = {starts.front(), starts.back() - starts.front()};
+    for (Index& start : starts) start -= entries->first;
+  }
+  const Hdf5Node values = (*this)["data"].within(entries);
   values.count(sizeof(double) + sizeof(Vertex), job);
-  return checked_rows(rows,
-                      {cols, (*this)["indptr"].numbers<Index>(job), (*this)["indices"].numbers<Vertex>(job),
-                       values.numbers<double>(job)},
-                      job);
+  return checked_rows(
+      window_ ? window_->count : rows,
+      {cols, std::move(starts), (*this)["indices"].within(entries).numbers<Vertex>(job), values.numbers<double>(job)},
+      job);
 }
 
 }  // namespace eigenweave::io

@@ -9,6 +9,8 @@
 
 #include <eigenweave/input/data.hpp>
 
+#include "io/row_window.hpp"
+
 namespace eigenweave::io {
 
 class Hdf5Turn;
@@ -29,6 +31,9 @@ class Hdf5Node {
   /// Refuses a file that lacks it.
   Hdf5Node operator[](const std::string& path) const;
 
+  /// An array cut to a window of its first axis, or a group whose arrays will be.
+  Hdf5Node within(std::optional<RowWindow> window) const;
+
   std::vector<Index> shape() const;
   bool holds_text() const;
   /// As double, float, Index or Vertex, in stored order.
@@ -38,7 +43,7 @@ class Hdf5Node {
 
   /// An array of one or two axes, in the narrowest precision that holds it.
   Data matrix(const Job& job) const;
-  /// A group of data, indices and indptr, as SciPy holds compressed rows.
+  /// A group of data, indices and indptr, as SciPy holds compressed rows. `rows` counts those outside a window too.
   Sparse compressed_rows(Index rows, Index cols, const Job& job) const;
 
  private:
@@ -51,12 +56,14 @@ class Hdf5Node {
   void expect(bool sound) const;
   bool is_attribute() const;
   Handle type() const;
+  std::vector<Index> whole_shape() const;
   Index count(double bytes_each, const Job& job) const;
   void read(std::int64_t type, void* out) const;
 
   std::shared_ptr<Hdf5Turn> turn_;
   Handle id_;
   std::string name_;
+  std::optional<RowWindow> window_;
 };
 
 }  // namespace eigenweave::io

@@ -76,7 +76,7 @@ std::string csv_cell(std::string_view text, char separator) {
   return cell;
 }
 
-void write_table(OutputFile& file, const Dataset& dataset, char separator, const Job& job) {
+void write_table(Sink sink, const Dataset& dataset, char separator, bool with_header, const Job& job) {
   const Index rows = dataset.data.rows();
   check_names(dataset.row_names, rows, "row");
   check_names(dataset.column_names, dataset.data.cols(), "column");
@@ -85,8 +85,8 @@ void write_table(OutputFile& file, const Dataset& dataset, char separator, const
   }
   const bool numbered = dataset.row_names.empty() && !dataset.dropped_rows.empty();
   const std::vector<Vertex> numbers = numbered ? dataset.rows_in_file() : std::vector<Vertex>();
-  file.write(header_line(dataset, separator));
-  write_rows(file, rows, dataset.data.cols(), job,
+  if (with_header) sink(header_line(dataset, separator));
+  write_rows(sink, rows, dataset.data.cols(), job,
              [&](Index first, Index count) { return lines_of(dataset, numbers, first, count, separator); });
 }
 

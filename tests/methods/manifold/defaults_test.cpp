@@ -62,6 +62,22 @@ TEST_CASE("batches of one trajectory stay in order") {
   CHECK(order_agreement(model.embedding(), rows_of(whole.truth, rows)) > 0.99);
 }
 
+TEST_CASE("batches stay in order when the largest one's own axes are swapped") {
+  ew::Matrix samples = 0.02 * noise(500, 2, 1);
+  const std::vector<ew::Vertex> rows = ew::all_rows(500);
+  std::vector<std::vector<ew::Vertex>> rows_of_piece;
+  std::vector<ew::PieceEmbedding> pieces;
+  for (const auto& [first, count] : {std::pair(0, 200), {200, 150}, {350, 150}}) {
+    samples.col(0).segment(first, count) = ew::Vector::LinSpaced(count, first, first + count - 50) / 100;
+    rows_of_piece.emplace_back(rows.begin() + first, rows.begin() + first + count);
+    const ew::Matrix own = centered(samples.middleRows(first, count));
+    pieces.push_back({.vectors = ew::to_array(first == 0 ? ew::Matrix(own.rowwise().reverse()) : own)});
+  }
+  const ew::Job job;
+  const auto bearings = ew::detail::bearings_of(ew::Samples(ew::view_of(samples), job), rows_of_piece, pieces, 2, job);
+  CHECK(std::abs(bearings.directions(2, 0)) > 20 * std::abs(bearings.directions(2, 1)));
+}
+
 TEST_CASE("near copies are copies") {
   const Shape shape = sheet(300, 3, 4);
   const std::vector<ew::Vertex> rows = classes_in_turn(3600, 300);

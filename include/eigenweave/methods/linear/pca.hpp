@@ -29,10 +29,11 @@ struct Pca {
     const std::vector<double> variances = centering.variances(x.moments);
     Eigenpairs pairs = without_spare_vectors(
         leading_axes(Centered(x.input.data, centering, job), variances, job.with_spares(dimensions), job), dimensions);
-    AffineMap map = principal_map(centering, variances, pairs, dimensions, x.input.rows(), job);
+    const Index rows = job.ranks().sum(x.input.rows());
+    AffineMap map = principal_map(centering, variances, pairs, dimensions, rows, job);
     std::vector<double> shares = pairs.values;
     shares.resize(dimensions, 0);
-    scale(as_column(shares), 1 / (sum_of(variances) * static_cast<double>(x.input.rows())));
+    scale(as_column(shares), 1 / (sum_of(variances) * static_cast<double>(rows)));
     job.measured("variance_share", shares);
 
     const double unit = standardizes ? 1 : 1 / centering.factors.front();

@@ -46,17 +46,17 @@ struct BasicDiffusionMap {
   /// The diffusion coordinates of one connected piece.
   PieceEmbedding embed(const Piece& piece) const {
     Affinities weights = affinities_of(piece, kernel);
-    std::vector<double> density = row_sums(weights.edges);
+    std::vector<double> density = piece.degrees(weights.edges);
     add_scaled(1, as_column(weights.diagonal), as_column(density));
-    scale(as_column(density), 1 / detail::largest_magnitude(as_column(density)));
+    scale(as_column(density), 1 / piece.largest(density));
     const std::vector<double> correction = powers(density, -alpha);
     scale_both_sides(weights.edges, correction, piece.job);
     scale_rows(as_column(weights.diagonal), powers(correction, 2));
 
-    std::vector<double> degrees = row_sums(weights.edges);
+    std::vector<double> degrees = piece.degrees(weights.edges);
     add_scaled(1, as_column(weights.diagonal), as_column(degrees));
     PieceEmbedding modes = walk_modes(piece, std::move(weights), degrees, correction);
-    scale(modes.vectors, std::sqrt(sum_of(degrees)));
+    scale(modes.vectors, std::sqrt(piece.total(degrees)));
     for (double& value : modes.eigenvalues) value = 1 - value;
     for (std::size_t axis = 0; axis < modes.scales.size(); ++axis) {
       modes.scales[axis] = detail::diffusion_scale(modes.eigenvalues[axis], time);

@@ -23,7 +23,7 @@ struct BasicLaplacianEigenmaps {
   /// The smoothest functions on one connected piece, after the constant.
   PieceEmbedding embed(const Piece& piece) const {
     Affinities weights = affinities_of(piece, kernel);
-    std::vector<double> degrees = row_sums(weights.edges);
+    std::vector<double> degrees = piece.degrees(weights.edges);
     return walk_modes(piece, std::move(weights), std::move(degrees), std::vector<double>(piece.size(), 1));
   }
 };

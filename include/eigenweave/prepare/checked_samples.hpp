@@ -6,7 +6,7 @@
 
 #include <eigenweave/core/random.hpp>
 #include <eigenweave/neighbors/samples.hpp>
-#include <eigenweave/stages/checks.hpp>
+#include <eigenweave/prepare/checks.hpp>
 
 namespace eigenweave::detail {
 

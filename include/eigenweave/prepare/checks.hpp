@@ -41,9 +41,10 @@ inline void note_dominant_columns(const Input& input, const ColumnMoments& momen
 
 /// Notes the first axis on which a few rows hold nearly all the variance, and what they may be.
 inline void note_concentration(ConstView vectors, std::string_view suspicion, Job& job) {
-  const std::vector<double> rows = effective_rows(vectors);
+  const std::vector<double> rows = effective_rows(vectors, job.ranks());
+  const auto all = static_cast<double>(job.ranks().sum(vectors.rows));
   for (Index axis = 0; axis < vectors.cols; ++axis) {
-    if (rows[axis] == 0 || rows[axis] > 0.02 * static_cast<double>(vectors.rows)) continue;
+    if (rows[axis] == 0 || rows[axis] > 0.02 * all) continue;
     job.note(text("axis ", axis + 1, " mostly sets about ", std::lround(rows[axis]),
                   " rows apart from the rest; they may be ", suspicion));
     return;
@@ -66,7 +67,7 @@ inline bool should_standardize(const Input& input, const ColumnMoments& moments,
                                std::string_view whose, Job& job) {
   if (asked) return *asked;
   const std::vector<Index> dominant = dominant_columns(moments);
-  if (dominant.empty() || has_noise_floor(moments, input.rows())) return false;
+  if (dominant.empty() || has_noise_floor(moments, job.ranks().sum(input.rows()))) return false;
   job.note(text("the columns of ", whose, " seem to be in unlike units, since ",
                 input.describe_column(dominant.front()),
                 " swamps the others, so they were standardised; set standardize to override this"));

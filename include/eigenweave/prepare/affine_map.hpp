@@ -6,7 +6,7 @@
 #include <eigenweave/algebra/dense.hpp>
 #include <eigenweave/input/archive.hpp>
 #include <eigenweave/input/centered.hpp>
-#include <eigenweave/stages/checks.hpp>
+#include <eigenweave/prepare/checks.hpp>
 
 namespace eigenweave {
 
@@ -29,7 +29,7 @@ inline ColumnMoments checked_moments(const Input& input, const Job& job) {
     check_finite(input, job);
     refuse("the differences between rows overflow; divide the input by a constant");
   }
-  if (!moments.any_varies()) detail::refuse_equal_rows(input.rows());
+  if (!moments.any_varies()) detail::refuse_equal_rows(job.ranks().sum(input.rows()));
   return moments;
 }
 

@@ -9,8 +9,8 @@
 #include <eigenweave/algebra/magnitude.hpp>
 #include <eigenweave/core/random.hpp>
 #include <eigenweave/input/centered.hpp>
+#include <eigenweave/prepare/affine_map.hpp>
 #include <eigenweave/solve/dense_problems.hpp>
-#include <eigenweave/stages/affine_map.hpp>
 
 // The leading eigenpairs of Z' Z for centred data Z, from the smaller of Z' Z and Z Z'. The values are sums of squares,
 // and the vectors are orthonormal axes. Z must not be zero.
@@ -23,7 +23,10 @@ constexpr Index largest_dense_gram = 2500;
 constexpr double reliable_share = 1e-10;  // Of the largest eigenvalue. A smaller one has lost most of its digits.
 constexpr double rounding_share = 1e-13;
 
-inline bool is_tall(const Centered& matrix) { return matrix.cols() <= matrix.rows(); }
+/// Z Z' would need every row in one place.
+inline bool is_tall(const Centered& matrix, const Job& job) {
+  return matrix.cols() <= matrix.rows() || job.ranks().size() > 1;
+}
 
 /// The variance along the last wanted axis over that along the last of a block, which sets an iteration's pace. The
 /// axes come from one sample of rows and the variances from another, so that neither noise nor outliers feign a gap.
@@ -45,10 +48,10 @@ inline double estimated_gap(const Centered& matrix, Index count, Index width, co
 }
 
 /// An iteration reads the data once a step. That beats forming the products if they are many, or the steps few.
-inline bool prefers_iteration(const Centered& matrix, Index count, const Job& job) {
-  const Index size = std::min(matrix.rows(), matrix.cols());
+inline bool prefers_iteration(const Centered& matrix, Index size, Index count, const Job& job) {
   if (size < 10 * count) return false;
   if (size > (matrix.is_sparse() ? 300 : largest_dense_gram)) return true;
+  if (job.ranks().size() > 1) return false;  // They must all choose alike.
   if (!job.fits_in_memory(32.0 * static_cast<double>(size * size))) return true;
   const Index width = block_width(count);
   const double affordable_steps = static_cast<double>(size) / static_cast<double>(4 * width + 20);
@@ -59,13 +62,15 @@ inline bool prefers_iteration(const Centered& matrix, Index count, const Job& jo
 }
 
 inline Eigenpairs gram_eigenpairs(const Centered& matrix, Index count, const Job& job) {
-  const Index size = std::min(matrix.rows(), matrix.cols());
-  const Wanted wanted{
-      .count = std::min(size, count), .end = End::largest, .tolerance = matrix.came_as_floats() ? 1e-6 : 1e-8};
-  if (prefers_iteration(matrix, wanted.count, job)) {
+  const bool tall = is_tall(matrix, job);
+  const Index size = tall ? matrix.cols() : matrix.rows();
+  const Wanted wanted{.count = std::min(size, count),
+                      .end = End::largest,
+                      .tolerance = job.ranks().all(matrix.came_as_floats()) ? 1e-6 : 1e-8};
+  if (prefers_iteration(matrix, size, wanted.count, job)) {
     const auto apply = [&](ConstView in, View<double> out) {
       const Array<double> image =
-          is_tall(matrix) ? matrix.column_products_times(in, job) : matrix.times(matrix.transposed_times(in, job), job);
+          tall ? matrix.column_products_times(in, job) : matrix.times(matrix.transposed_times(in, job), job);
       copy(image.view(), out);
     };
     return solve(
@@ -74,14 +79,14 @@ inline Eigenpairs gram_eigenpairs(const Centered& matrix, Index count, const Job
   }
   job.require_memory(8.0 * static_cast<double>(size) * static_cast<double>(4 * size + matrix.cols()),
                      "principal component analysis", "reduce the columns first, with pca and a few dimensions");
-  return solve(DensePencil{is_tall(matrix) ? matrix.column_products(job) : matrix.row_products(job)}, wanted, job);
+  return solve(DensePencil{tall ? matrix.column_products(job) : matrix.row_products(job)}, wanted, job);
 }
 
 /// One axis for each value that is left.
 inline Eigenpairs as_axes(const Centered& matrix, Eigenpairs pairs, const Job& job) {
   const ConstView kept = pairs.vectors.view().middle_cols(0, std::ssize(pairs.values));
-  pairs.vectors = is_tall(matrix) ? Array<double>(kept) : matrix.transposed_times(kept, job);
-  if (!is_tall(matrix)) scale_columns(pairs.vectors, powers(pairs.values, -0.5));
+  pairs.vectors = is_tall(matrix, job) ? Array<double>(kept) : matrix.transposed_times(kept, job);
+  if (!is_tall(matrix, job)) scale_columns(pairs.vectors, powers(pairs.values, -0.5));
   return with_signs(std::move(pairs));
 }
 
@@ -92,15 +97,16 @@ inline bool extend(Eigenpairs& found, const Centered& matrix, std::span<const do
   const Index known = found.vectors.cols();
   const Array<double> basis = complete_basis(found.vectors);
   const ConstView complement = basis.view().middle_cols(known, basis.cols() - known);
-  const Eigenpairs rest =
-      solve(DensePencil{gram(matrix.times(complement, job), job)}, {count - known, End::largest, Strategy::dense}, job);
+  const Eigenpairs rest = solve(DensePencil{job.ranks().sum(gram(matrix.times(complement, job), job))},
+                                {count - known, End::largest, Strategy::dense}, job);
   const Array<double> axes = product(complement, rest.vectors, job);
   Array<double> weighted = axes;
   scale_rows(weighted, variances);
   const std::vector<double> uncancelled = column_dots(axes, weighted, job);  // What the columns would give alone.
+  const auto rows = static_cast<double>(job.ranks().sum(matrix.rows()));
   Index more = 0;
   for (; more < axes.cols(); ++more) {
-    const double scale = rounding_share * found.values.front() + uncancelled[more] * static_cast<double>(matrix.rows());
+    const double scale = rounding_share * found.values.front() + uncancelled[more] * rows;
     if (rest.values[more] <= std::max(rounding_share * scale, reliable_share * rest.values.front())) break;
     found.values.push_back(rest.values[more]);
   }
@@ -117,7 +123,7 @@ inline bool extend(Eigenpairs& found, const Centered& matrix, std::span<const do
 inline Eigenpairs leading_axes(const Centered& matrix, std::span<const double> variances, Index count, const Job& job) {
   Eigenpairs pairs = detail::gram_eigenpairs(matrix, count, job);
   const Index varying = std::count_if(variances.begin(), variances.end(), [](double variance) { return variance > 0; });
-  const Index possible = std::min({std::ssize(pairs.values), matrix.rows() - 1, varying});
+  const Index possible = std::min({std::ssize(pairs.values), job.ranks().sum(matrix.rows()) - 1, varying});
   const bool may_extend = matrix.cols() <= detail::largest_dense_gram && !matrix.is_sparse();
   detail::drop_below(may_extend ? detail::reliable_share : detail::rounding_share, pairs.values);
   pairs = detail::as_axes(matrix, std::move(pairs), job);

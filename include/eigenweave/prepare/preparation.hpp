@@ -7,7 +7,7 @@
 #include <vector>
 
 #include <eigenweave/input/row_steps.hpp>
-#include <eigenweave/stages/principal_axes.hpp>
+#include <eigenweave/prepare/principal_axes.hpp>
 
 namespace eigenweave {
 
@@ -92,8 +92,9 @@ class Preparation {
 
   static double median_total(const Data& amounts, const Job& job) {
     const std::vector<double> totals = detail::row_totals(amounts, job);
-    const std::vector<Vertex> half = least_first(totals, amounts.rows() / 2 + 1);
-    return totals[half.back()] / 2 + totals[half[(amounts.rows() - 1) / 2]] / 2;
+    const Ranks& ranks = job.ranks();
+    const Index rows = ranks.sum(amounts.rows());
+    return ranks.value_at(rows / 2, totals) / 2 + ranks.value_at((rows - 1) / 2, totals) / 2;
   }
 
   // None without zeros, 1 for counts, and otherwise half the least amount.
@@ -109,20 +110,22 @@ class Preparation {
         fractions[row] += value - std::floor(value);
       }
     });
-    if (least_of(positives) == static_cast<double>(amounts.cols())) return 0;
-    const double added = sum_of(fractions) == 0 ? 1 : least_of(least) / 2;
+    const Ranks& ranks = job.ranks();
+    if (ranks.all(least_of(positives) == static_cast<double>(amounts.cols()))) return 0;
+    const double added = ranks.all(sum_of(fractions) == 0) ? 1 : ranks.least(least_of(least)) / 2;
     job.note(text("zero has no logarithm, so clr adds ", added, " to every value"));
     return added;
   }
 
   static AffineMap principal_components(const Input& input, Index count, const Job& job) {
-    const Index most = std::min(input.rows() - 1, input.data.cols());
+    const Index rows = job.ranks().sum(input.rows());
+    const Index most = std::min(rows - 1, input.data.cols());
     if (count < 1 || count > most) refuse("the step pca has ", count, " components; this input has 1 to ", most);
     const ColumnMoments moments = checked_moments({.data = input.data}, job);
     const Centering centering = Centering::uniform(moments);
     const std::vector<double> variances = centering.variances(moments);
     const Eigenpairs axes = leading_axes(Centered(input.data, centering, job), variances, count, job);
-    AffineMap map = principal_map(centering, variances, axes, count, input.rows(), job);
+    AffineMap map = principal_map(centering, variances, axes, count, rows, job);
     scale(map.matrix, 1 / centering.factors.front());
     return map;
   }
