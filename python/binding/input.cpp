@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <functional>
+#include <tuple>
 
 #include <eigenweave/core/error.hpp>
 #include <eigenweave/input/input.hpp>
@@ -15,26 +16,26 @@ void make_dense(Input* place, const NumpyMatrix<const T>& matrix) {
 }
 
 // SciPy lets a row's entries come in any order, and sums those at one place.
-Sparse in_order(Lists lists) {
-  bool is_ordered = true;
-  for (Index row = 0; is_ordered && row < lists.rows(); ++row) {
-    const std::span<const Vertex> columns = lists.columns_of(row);
-    is_ordered = std::ranges::adjacent_find(columns, std::greater_equal()) == columns.end();
+bool is_in_order(SparseView rows) {
+  for (Index row = 0; row < rows.rows(); ++row) {
+    const std::span<const Vertex> columns = rows.columns_of(row);
+    if (std::ranges::adjacent_find(columns, std::greater_equal()) != columns.end()) return false;
   }
-  if (is_ordered) return std::move(lists).known_to_be<Order::by_column>();
-  std::vector<Triplet> entries;
-  for (Vertex row = 0; row < lists.rows(); ++row) {
-    for (Index at = lists.starts[row]; at < lists.starts[row + 1]; ++at) {
-      entries.push_back({row, lists.columns[at], lists.values[at]});
-    }
-  }
-  return from_triplets(lists.rows(), lists.cols, entries);
+  return true;
 }
 
-// The library's sparse matrix owns its entries, so these are copied.
-template <class T>
+Sparse put_in_order(SparseView rows) {
+  std::vector<Triplet> entries;
+  for (Vertex row = 0; row < rows.rows(); ++row) {
+    for (Index at = rows.starts[row]; at < rows.starts[row + 1]; ++at)
+      entries.push_back({row, rows.columns[at], rows.values[at]});
+  }
+  return from_triplets(rows.rows(), rows.cols, entries);
+}
+
+// An array of another type arrives as a converted copy, which the holder keeps alive.
 void make_sparse(Input* place, const NumpyList<const Index>& starts, const NumpyList<const Vertex>& columns,
-                 const NumpyList<const T>& values, Vertex cols) {
+                 const NumpyList<const double>& values, Vertex cols, bool were_floats) {
   const std::span<const Index> ends = borrow(starts);
   const Index entries = ends.empty() ? -1 : ends.back();
   const auto is_column = [&](Vertex column) { return column >= 0 && column < cols; };
@@ -43,11 +44,15 @@ void make_sparse(Input* place, const NumpyList<const Index>& starts, const Numpy
       !std::ranges::all_of(borrow(columns).first(entries), is_column)) {
     refuse("the sparse matrix is damaged: its indices do not fit its shape");
   }
-  Sparse sparse = in_order({cols,
-                            {ends.begin(), ends.end()},
-                            {columns.data(), columns.data() + entries},
-                            {values.data(), values.data() + entries}});
-  new (place) Input{.data = std::is_same_v<T, float> ? Data::from_floats(std::move(sparse)) : Data(std::move(sparse))};
+  const SparseView rows{cols, ends, borrow(columns).first(entries), borrow(values).first(entries)};
+  if (is_in_order(rows)) {
+    const auto holder =
+        std::make_shared<std::tuple<NumpyList<const Index>, NumpyList<const Vertex>, NumpyList<const double>>>(
+            starts, columns, values);
+    new (place) Input{.data = Data::borrowing(rows, holder, were_floats)};
+  } else {
+    new (place) Input{.data = were_floats ? Data::from_floats(put_in_order(rows)) : Data(put_in_order(rows))};
+  }
 }
 
 void set_labels(Input& input, const std::vector<std::string>& classes, const NumpyList<const Vertex>& class_of_row) {
@@ -67,20 +72,15 @@ void bind_names(nb::module_& module, const char* type, Enum last) {
   }
 }
 
-template <class T>
-void bind_constructors(nb::class_<Input>& input) {
-  input.def("__init__", make_dense<T>, "matrix"_a.noconvert(), nb::keep_alive<1, 2>())
-      .def("__init__", make_sparse<T>, "starts"_a, "columns"_a, "values"_a.noconvert(), "cols"_a);
-}
-
 }  // namespace
 
 void bind_input(nb::module_& module) {
   bind_names(module, "InputKind", InputKind::affinities);
   bind_names(module, "Metric", Metric::correlation);
-  nb::class_<Input> input(module, "Input", "Samples, one a row. A dense matrix is borrowed.");
-  bind_constructors<double>(input);
-  bind_constructors<float>(input);
+  nb::class_<Input> input(module, "Input", "Samples, one a row. The matrix is borrowed.");
+  input.def("__init__", make_dense<double>, "matrix"_a.noconvert(), nb::keep_alive<1, 2>())
+      .def("__init__", make_dense<float>, "matrix"_a.noconvert(), nb::keep_alive<1, 2>())
+      .def("__init__", make_sparse, "starts"_a, "columns"_a, "values"_a.noconvert(), "cols"_a, "were_floats"_a);
   input.def_prop_ro("rows", &Input::rows)
       .def_prop_ro("cols", [](const Input& samples) { return samples.data.cols(); })
       .def_rw("kind", &Input::kind)

@@ -17,10 +17,11 @@ ARRAY_CHECKS: dict[str, Any] = {"accept_sparse": "csr", "ensure_all_finite": Fal
 
 
 def as_input(matrix: Matrix) -> Input:
-    """Borrows a dense matrix of floats unless its layout is unusual. It must have been through `check_array`."""
+    """Borrows a matrix of floats unless its layout is unusual. It must have been through `check_array`."""
     stored = np.float32 if np.can_cast(matrix.dtype, np.float32) else np.float64
     if sparse.issparse(matrix):
-        return Input(matrix.indptr, matrix.indices, np.require(matrix.data, stored, "CA"), matrix.shape[1])
+        values = np.require(matrix.data, np.float64, "CA")
+        return Input(matrix.indptr, matrix.indices, values, matrix.shape[1], stored is np.float32)
     runs_forward = all(stride > 0 and stride % matrix.itemsize == 0 for stride in matrix.strides)
     return Input(np.require(matrix, stored, "A") if runs_forward else np.array(matrix, stored, order="C"))
 

@@ -7,9 +7,11 @@ import pandas as pd
 import pytest
 from scipy import sparse
 from sklearn.exceptions import NotFittedError
+from sklearn.neighbors import kneighbors_graph
 from support import SINGLE_VIEW, assert_same_axes
 
 import eigenweave as ew
+from eigenweave._input import as_input
 
 
 def unaligned(X):
@@ -79,6 +81,28 @@ def test_a_bad_value_is_named_by_its_heading(roll):
     roll[4, 1] = np.nan
     with pytest.raises(ValueError, match=r"row 5, column 'height' .* is NaN"):
         ew.Isomap().fit(pd.DataFrame(roll, columns=["width", "height", "depth"]))
+
+
+def test_a_sparse_matrix_is_borrowed(roll):
+    X = sparse.csr_array(roll)
+    samples, model = as_input(X), ew.PCA().fit(X)
+    before = model.eigenvalues_
+    X.data *= 2
+    model._fit([samples])
+    assert np.allclose(model.eigenvalues_, 4 * before)
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "cosine", "manhattan", "jaccard", "precomputed"])
+def test_a_model_outlives_changes_to_its_sparse_input(roll, metric):
+    X = kneighbors_graph(roll, 12, mode="distance") if metric == "precomputed" else sparse.csr_array(np.abs(roll))
+    if metric == "jaccard":
+        X = kneighbors_graph(roll, 40)
+    X.sort_indices()
+    fresh = X.copy()
+    model = ew.DiffusionMap(metric=metric).fit(X)
+    before = model.transform(fresh)
+    X.data[:], X.indices[:] = 0, 0
+    assert np.array_equal(model.transform(fresh), before)
 
 
 def test_a_damaged_sparse_matrix_is_refused(roll):

@@ -235,7 +235,14 @@ void multiply(SparseView matrix, ConstView dense, View<double> out, const Job& j
   });
 }
 
-Sparse product(const Sparse& left, const Sparse& right, const Job& job) {
+Sparse copy_of(SparseView rows) {
+  return {rows.cols,
+          {rows.starts.begin(), rows.starts.end()},
+          {rows.columns.begin(), rows.columns.end()},
+          {rows.values.begin(), rows.values.end()}};
+}
+
+Sparse product(SparseView left, SparseView right, const Job& job) {
   std::vector<RowSum> sums(job.threads(), RowSum(right.cols));
   return build_rows(left.rows(), right.cols, job, [&](Index row, std::vector<Entry>& entries, int worker) {
     for (Index outer = left.starts[row]; outer < left.starts[row + 1]; ++outer) {

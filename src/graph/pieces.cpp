@@ -130,14 +130,14 @@ Partition connected_pieces(SparseView graph) {
 }
 
 // Boruvka's rounds. The largest piece need not search: each of the others finds its own shortest edge.
-std::vector<Triplet> spanning_bridges(const Samples& samples, const Neighbors& neighbors, Job& job) {
+std::vector<Triplet> spanning_bridges(const Samples& samples, const Neighbors& neighbors, Job& job, Search search) {
   const Index rows = neighbors.rows();
   DisjointSets sets = joined_by(neighbors);
   std::vector<Triplet> bridges;
   for (Partition pieces = partition_of(sets, rows); pieces.parts() > 1; pieces = partition_of(sets, rows)) {
     std::vector<Vertex> asking = pieces.part_of_row;
     std::ranges::replace(asking, 0, none);
-    const Neighbors outside = Finder(samples, job).nearest_outside_class(1, asking, pieces.part_of_row);
+    const Neighbors outside = Finder(samples, job).nearest_outside_class(1, asking, pieces.part_of_row, search);
     std::vector<Triplet> shortest(pieces.parts(), {none, none, detail::infinity});
     for (Vertex row = 0; row < rows; ++row) {
       if (outside.length_of(row) == 0) continue;
@@ -158,7 +158,8 @@ Neighbors with_bridges(const Neighbors& neighbors, std::span<const Triplet> brid
   return merged(neighbors, from_triplets(neighbors.rows(), neighbors.cols, both_ways), job);
 }
 
-Index open_closed_groups(const Samples& samples, std::span<const Vertex> rows, Neighbors& neighbors, Job& job) {
+Index open_closed_groups(const Samples& samples, std::span<const Vertex> rows, Neighbors& neighbors, Job& job,
+                         Search search) {
   const Index count = std::max<Index>(1, neighbors.entries() / neighbors.rows());
   Index opened = 0;
   std::optional<Samples> own;
@@ -168,7 +169,7 @@ Index open_closed_groups(const Samples& samples, std::span<const Vertex> rows, N
     std::ranges::replace_if(asking, stays, none);
     for (Vertex part = 0; part < groups.parts(); ++part) opened += stays(part) ? 0 : 1;
     if (!own) own = samples.select(rows, job);
-    const Neighbors outside = Finder(*own, job).nearest_outside_class(count, asking, groups.part_of_row);
+    const Neighbors outside = Finder(*own, job).nearest_outside_class(count, asking, groups.part_of_row, search);
     neighbors = merged(neighbors, from_rims(outside, groups, count), job);
   }
   return opened;

@@ -43,7 +43,7 @@ void Archive::put_sparse(const std::string& name, SparseView sparse) {
 }
 
 void Archive::put_data(const std::string& name, const Data& data) {
-  if (const Sparse* sparse = data.sparse()) {
+  if (const SparseView* sparse = data.sparse()) {
     put_sparse(name, *sparse);
   } else if (const auto* single = data.dense<float>()) {
     put(name, *single);

@@ -18,7 +18,7 @@ constexpr Index thick = 64;  // From this many columns on, a product is bound by
 // Subtracting a mean afterwards would cancel in a column with a large offset. Such a column is mostly stored entries,
 // so it is centred outright, which at most doubles them. Returns what is left to subtract.
 std::vector<double> center_full_columns(Data& data, const Centering& centering, const Job& job) {
-  const Sparse& matrix = *data.sparse();
+  const SparseView& matrix = *data.sparse();
   std::vector<Index> stored(matrix.cols, 0);
   for (const Vertex column : matrix.columns) ++stored[column];
   std::vector<Vertex> full;
@@ -112,7 +112,7 @@ Centered::Centered(Data data, Centering centering, const Job& job)
 // Each part has a sum of its own, so there are only as many as the entries outweigh.
 Array<double> Centered::sparse_transposed_times(Index width, const Job& job,
                                                 FunctionRef<void(Index, View<double>)> write_strip) const {
-  const Sparse& matrix = *data_.sparse();
+  const SparseView& matrix = *data_.sparse();
   const Index parts = std::clamp<Index>(matrix.entries() / (cols() * width + 8192), 1, 32);
   const Index height = grain_for(4 * (width + matrix.entries() / rows()));
   const Array<double> sums = detail::sum_of_parts(
@@ -223,7 +223,7 @@ Array<double> Centered::column_products_times(ConstView right, const Job& job) c
 }
 
 Array<double> Centered::column_products(const Job& job) const {
-  if (const Sparse* matrix = data_.sparse()) {
+  if (const SparseView* matrix = data_.sparse()) {
     Array<double> out = to_dense(product(transposed(*matrix), *matrix, job));
     scale_rows(out, scales_);
     scale_columns(out, scales_);
@@ -290,7 +290,7 @@ Array<double> Centered::row_products(const Job& job) const {
 std::vector<double> Centered::squared_row_norms(const Job& job) const {
   std::vector<double> norms(rows(), kernels::dot(shift_.data(), shift_.data(), std::ssize(shift_)));
   job.parallel_for(rows(), 256, [&](Range range) {
-    if (const Sparse* matrix = data_.sparse()) {
+    if (const SparseView* matrix = data_.sparse()) {
       for (Index i = range.begin; i < range.end; ++i) {
         for (Index at = matrix->starts[i]; at < matrix->starts[i + 1]; ++at) {
           const double value = matrix->values[at] * scales_[matrix->columns[at]];
@@ -309,7 +309,7 @@ std::vector<double> Centered::squared_row_norms(const Job& job) const {
 Array<double> Centered::group_sums(std::span<const Vertex> group_of_row, Index groups, const Job& job) const {
   job.require_memory(8.0 * static_cast<double>(groups * cols()), "the class means", "use fewer classes or columns");
   Array<double> sums(groups, cols(), 0);
-  if (const Sparse* matrix = data_.sparse()) {
+  if (const SparseView* matrix = data_.sparse()) {
     std::vector<double> sizes(groups, 0);
     for (Index i = 0; i < rows(); ++i) {
       ++sizes[group_of_row[i]];

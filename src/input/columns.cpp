@@ -93,7 +93,7 @@ void absorb_rows(SparseView rows, std::span<Moment> moments, const Job& job) {
 }
 
 // Only a strip of rows is transposed at a time, with enough entries in each column to be worth a visit.
-std::vector<Moment> moments_of(const Sparse& matrix, const Job& job) {
+std::vector<Moment> moments_of(const SparseView& matrix, const Job& job) {
   const Index height = groups_of(1 + matrix.entries() / (128 * matrix.cols + 65'536), matrix.rows());
   const Index grain = height * groups_of(32 * height, matrix.rows());
   std::vector<std::vector<Moment>> parts(groups_of(grain, matrix.rows()), std::vector<Moment>(matrix.cols));

@@ -32,6 +32,11 @@ Data gather(View<const T> from, std::span<const Vertex> rows, const Job& job) {
 
 }  // namespace
 
+Data::Data(Sparse sparse) {
+  const auto held = std::make_shared<const Sparse>(std::move(sparse));
+  matrix_ = Compressed{held->view(), held, false};
+}
+
 Index Data::rows() const {
   return sparse() != nullptr ? sparse()->rows() : visit_dense([](auto view) { return view.rows; });
 }
@@ -41,7 +46,7 @@ Index Data::cols() const {
 }
 
 void Data::read_rows(Index first, View<double> out) const {
-  const Sparse* matrix = sparse();
+  const SparseView* matrix = sparse();
   if (matrix == nullptr) {
     visit_dense([&](auto view) { copy(view.middle_rows(first, out.rows), out); });
     return;
@@ -55,7 +60,7 @@ void Data::read_rows(Index first, View<double> out) const {
 }
 
 Data Data::select(std::span<const Vertex> rows, const Job& job) const {
-  if (sparse() != nullptr) return select_rows(*sparse(), rows, job);
+  if (sparse() != nullptr) return detail::select_lists(*sparse(), rows, job).known_to_be<Order::by_column>();
   return visit_dense([&](auto view) { return gather(view, rows, job); });
 }
 
@@ -75,7 +80,7 @@ Data Data::followed_by(const Data& other, const Job& job) const {
   return build_rows(rows() + other.rows(), cols(), job, [&](Index row, std::vector<Entry>& entries, int /*worker*/) {
     const Data& part = row < rows() ? *this : other;
     const Index i = row < rows() ? row : row - rows();
-    if (const Sparse* from = part.sparse()) {
+    if (const SparseView* from = part.sparse()) {
       for (Index at = from->starts[i]; at < from->starts[i + 1]; ++at)
         entries.push_back({from->columns[at], from->values[at]});
       return;
@@ -94,7 +99,7 @@ Data Data::transposed() const {
 
 Data Data::scaled(std::span<const double> factors, const Job& job) const {
   if (sparse() != nullptr) {
-    Sparse matrix = *sparse();
+    Sparse matrix = copy_of(*sparse());
     for (Index at = 0; at < matrix.entries(); ++at) matrix.values[at] *= factors[matrix.columns[at]];
     return matrix;
   }
@@ -113,7 +118,11 @@ Data Data::with_contiguous_rows(const Job& job) const {
 }
 
 Data Data::owned(const Job& job) const {
-  if (sparse() != nullptr || (dense<float>() != nullptr ? dense<float>()->owner : dense<double>()->owner)) return *this;
+  if (const auto* compressed = std::get_if<Compressed>(&matrix_)) {
+    if (!compressed->is_borrowed) return *this;
+    return were_floats_ ? from_floats(copy_of(compressed->rows)) : copy_of(compressed->rows);
+  }
+  if (dense<float>() != nullptr ? dense<float>()->owner : dense<double>()->owner) return *this;
   return visit_dense([&](auto view) { return copy_of(view, job); });
 }
 

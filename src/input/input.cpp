@@ -65,7 +65,7 @@ void check_width(const Input& samples, Index columns) {
 }
 
 void check_finite(const Input& input, const Job& job) {
-  if (const Sparse* matrix = input.data.sparse()) {
+  if (const SparseView* matrix = input.data.sparse()) {
     for (Index i = 0; i < matrix->rows(); ++i) {
       for (Index at = matrix->starts[i]; at < matrix->starts[i + 1]; ++at) {
         check_entry(input, i, matrix->columns[at], matrix->values[at]);

@@ -32,7 +32,7 @@ Data changed_dense(const Data& features, const Job& job, FunctionRef<void(Index,
 }  // namespace
 
 void for_each_row(const Data& features, const Job& job, FunctionRef<void(Index, std::span<const double>)> use) {
-  if (const Sparse* sparse = features.sparse()) {
+  if (const SparseView* sparse = features.sparse()) {
     job.parallel_for(sparse->rows(), 256, [&](Range range) {
       for (Index i = range.begin; i < range.end; ++i) use(i, sparse->values_of(i));
     });
@@ -49,7 +49,7 @@ Data with_changed_rows(const Data& features, bool fills_zeros, const Job& job,
     return features.came_as_floats() ? changed_dense<float>(features, job, change)
                                      : changed_dense<double>(features, job, change);
   }
-  Sparse changed = *features.sparse();
+  Sparse changed = copy_of(*features.sparse());
   job.parallel_for(changed.rows(), 256, [&](Range range) {
     for (Index i = range.begin; i < range.end; ++i) change(i, changed.values_of(i));
   });

@@ -4,7 +4,7 @@
 namespace eigenweave::io {
 namespace {
 
-void write_coordinates(Sink sink, const Sparse& matrix, const Job& job) {
+void write_coordinates(Sink sink, const SparseView& matrix, const Job& job) {
   sink(text("%%MatrixMarket matrix coordinate real general\n", matrix.rows(), ' ', matrix.cols, ' ', matrix.entries(),
             '\n'));
   write_rows(sink, matrix.rows(), 3 * matrix.entries() / (matrix.rows() + 1), job, [&](Index first, Index count) {
@@ -24,7 +24,7 @@ void write_coordinates(Sink sink, const Sparse& matrix, const Job& job) {
 }  // namespace
 
 void write_matrix_market(Sink sink, const Data& data, const Job& job) {
-  if (const Sparse* matrix = data.sparse()) return write_coordinates(sink, *matrix, job);
+  if (const SparseView* matrix = data.sparse()) return write_coordinates(sink, *matrix, job);
   sink(text("%%MatrixMarket matrix array real general\n", data.rows(), ' ', data.cols(), '\n'));
   const Data by_column = data.transposed();
   write_rows(sink, data.cols(), data.rows(), job, [&](Index first, Index count) {

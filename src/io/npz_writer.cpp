@@ -56,7 +56,7 @@ class BundleWriter {
 };
 
 // The members that scipy.sparse.load_npz expects.
-void write_sparse(OutputFile& file, const Sparse& matrix, const Job& job) {
+void write_sparse(OutputFile& file, const SparseView& matrix, const Job& job) {
   job.require_memory(static_cast<double>(matrix.entries()) * (sizeof(double) + sizeof(Vertex)), "the .npz file",
                      "write .mtx");
   const std::array shape{matrix.rows(), matrix.cols};
@@ -72,7 +72,7 @@ void write_sparse(OutputFile& file, const Sparse& matrix, const Job& job) {
 }  // namespace
 
 void write_npz(OutputFile& file, const Data& data, const Job& job) {
-  if (const Sparse* matrix = data.sparse()) return write_sparse(file, *matrix, job);
+  if (const SparseView* matrix = data.sparse()) return write_sparse(file, *matrix, job);
   job.require_memory(2.0 * static_cast<double>(data.rows() * data.cols()) * sizeof(double), "the .npz file",
                      "write .npy");
   Array<double> values(data.rows(), data.cols());

@@ -47,7 +47,7 @@ class BorderSearch {
         alone_(job.aside()),
         rows_(static_cast<const FeatureSpace&>(residents.samples.space()).data()),
         at_home_(Finder(residents.samples, alone_).nearest(count, search)),
-        is_approximate_(!ranks.all(alone_.report().choices["search"] != "approximate")),
+        is_approximate_(!ranks.all(!residents.samples.space().has_approximated())),
         order_(local_order(at_home_, alone_)),
         places_(inverse_of(order_)),
         vertices_(ranks, rows_.rows()) {

@@ -53,7 +53,7 @@ Data unit_rows(const Data& features, const Data& like, const Job& job) {
     return like.dense<float>() != nullptr ? dense_unit_rows<float>(features, job)
                                           : dense_unit_rows<double>(features, job);
   }
-  Sparse rows = *features.sparse();
+  Sparse rows = copy_of(*features.sparse());
   for (Index i = 0; i < rows.rows(); ++i) normalize_row(rows.values_of(i), i);
   return rows;
 }

@@ -18,7 +18,7 @@ constexpr double negligible_share = 1e-9;
 
 Data checked_edges(const Input& input, const Job& job) {
   Data data = to_sparse(input.data, job);
-  const Sparse& edges = *data.sparse();
+  const SparseView& edges = *data.sparse();
   for (Index i = 0; i < edges.rows(); ++i) {
     for (Index at = edges.starts[i]; at < edges.starts[i + 1]; ++at) {
       const double value = edges.values[at];
@@ -28,7 +28,7 @@ Data checked_edges(const Input& input, const Job& job) {
   return data;
 }
 
-std::optional<double> entry_at(const Sparse& matrix, Index row, Index column) {
+std::optional<double> entry_at(const SparseView& matrix, Index row, Index column) {
   const std::span<const Vertex> columns = matrix.columns_of(row);
   const auto place = std::ranges::lower_bound(columns, column);
   if (place == columns.end() || *place != column) return {};
@@ -36,7 +36,7 @@ std::optional<double> entry_at(const Sparse& matrix, Index row, Index column) {
 }
 
 // Whether the hashes of the two triangles cancel, which takes no look at any entry's opposite.
-bool is_exactly_symmetric(const Sparse& edges, const Job& job) {
+bool is_exactly_symmetric(const SparseView& edges, const Job& job) {
   std::atomic<std::uint64_t> balance = 0;
   job.parallel_for(edges.rows(), 4096, [&](Range range) {
     std::uint64_t sum = 0;
@@ -53,7 +53,7 @@ bool is_exactly_symmetric(const Sparse& edges, const Job& job) {
 }
 
 // An edge may be given from one end only, as in a graph of nearest neighbours. Given from both, it must agree.
-void check_symmetry(const Sparse& edges, InputKind kind, const Job& job) {
+void check_symmetry(const SparseView& edges, InputKind kind, const Job& job) {
   const bool is_exact = is_exactly_symmetric(edges, job);
   if (is_exact && kind != InputKind::distances) return;
   for (Index i = 0; i < edges.rows(); ++i) {
@@ -87,7 +87,7 @@ class GraphSpace final : public Space {
   SpacePtr admit(const Input& queries, const Job& job) const override {
     check_columns(queries, edges().cols);
     const Data data = checked_edges(queries, job);
-    const Sparse& given = *data.sparse();
+    const SparseView& given = *data.sparse();
     std::unordered_multimap<std::uint64_t, Vertex> by_hash;
     for (Vertex row = 0; row < edges().rows(); ++row) by_hash.emplace(hash_row(edges(), row), row);
     std::vector<Vertex> twins(given.rows(), absent);
@@ -118,7 +118,9 @@ class GraphSpace final : public Space {
     return first;
   }
 
-  SpacePtr kept(bool /*with_pairs*/, const Job& job) const override { return select(all_rows(rows()), job); }
+  SpacePtr kept(bool /*with_pairs*/, const Job& job) const override {
+    return std::make_shared<GraphSpace>(edges_.owned(job), kind_, ids_, twins_);
+  }
 
   void save(Archive& archive) const override {
     archive.put("space", "graph");
@@ -176,7 +178,7 @@ class GraphSpace final : public Space {
   }
 
  private:
-  const Sparse& edges() const { return *edges_.sparse(); }
+  const SparseView& edges() const { return *edges_.sparse(); }
 
   // For each row, the value below which its edges join nothing.
   std::vector<double> negligible_edges() const {
@@ -189,7 +191,7 @@ class GraphSpace final : public Space {
     return floors;
   }
 
-  static std::uint64_t hash_row(const Sparse& matrix, Index row) {
+  static std::uint64_t hash_row(const SparseView& matrix, Index row) {
     std::uint64_t hash = hash_of(matrix.values_of(row));
     for (const Vertex column : matrix.columns_of(row)) hash = scramble(hash + column);
     return hash;

@@ -15,7 +15,7 @@ double kth_smallest(std::span<const double> values, Index count, std::vector<dou
 }  // namespace
 
 InvertedIndex::InvertedIndex(const IndexedRows& rows, const Job& job) {
-  const Sparse* matrix = rows.data.sparse();
+  const SparseView* matrix = rows.data.sparse();
   if (matrix == nullptr) refuse("a search by inverted lists needs sparse features");
   job.require_memory(28 * static_cast<double>(matrix->entries()), "the inverted index", "use fewer rows");
   postings_ = std::make_shared<detail::Postings>(*matrix, 0, matrix->rows(),
@@ -24,8 +24,8 @@ InvertedIndex::InvertedIndex(const IndexedRows& rows, const Job& job) {
 
 Neighbors InvertedIndex::search(const IndexedRows& rows, const Data& queries, const Request& request, Job& job) const {
   job.chose("search", "inverted index");
-  const Sparse& asking = *queries.sparse();
-  const Sparse& offered = *rows.data.sparse();
+  const SparseView& asking = *queries.sparse();
+  const SparseView& offered = *rows.data.sparse();
   const detail::SparseRuler ruler = postings_->ruler.with(detail::SparseRuler::suited_to(asking, rows.metric));
   Shortlists lists(asking.rows(), offered.rows(), request, job);
   job.tracked_for(asking.rows(), 16, [&](Range range) {

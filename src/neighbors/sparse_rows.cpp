@@ -4,11 +4,11 @@
 
 namespace eigenweave::detail {
 
-SparseRuler SparseRuler::suited_to(const Sparse& rows, Metric metric) {
+SparseRuler SparseRuler::suited_to(const SparseView& rows, Metric metric) {
   return {metric, normalizing_factor(largest_magnitude(as_column(rows.values)))};
 }
 
-double SparseRuler::distance(const Sparse& left, Index left_row, const Sparse& right, Index right_row) const {
+double SparseRuler::distance(const SparseView& left, Index left_row, const SparseView& right, Index right_row) const {
   double sum = 0;
   Index i = left.starts[left_row];
   Index j = right.starts[right_row];
@@ -24,7 +24,7 @@ double SparseRuler::distance(const Sparse& left, Index left_row, const Sparse& r
   return distance_of(sum);
 }
 
-Postings::Postings(const Sparse& rows, Index first, Index count, SparseRuler scale)
+Postings::Postings(const SparseView& rows, Index first, Index count, SparseRuler scale)
     : ruler(scale),
       costs(count),
       used(rows.columns.begin() + rows.starts[first], rows.columns.begin() + rows.starts[first + count]) {
@@ -43,7 +43,7 @@ Postings::Postings(const Sparse& rows, Index first, Index count, SparseRuler sca
   by_column = transposed(scaled);
 }
 
-double Postings::costs_from(const Sparse& queries, Index query, std::span<double> out) const {
+double Postings::costs_from(const SparseView& queries, Index query, std::span<double> out) const {
   double own = 0;
   for (const double value : queries.values_of(query)) own += ruler.cost_of(value);
   std::ranges::transform(costs, out.begin(), [own](double alone) { return alone + own; });

@@ -14,7 +14,7 @@ struct SparseRuler {
   Metric metric;
   double factor;
 
-  static SparseRuler suited_to(const Sparse& rows, Metric metric);
+  static SparseRuler suited_to(const SparseView& rows, Metric metric);
   /// One that also suits the other's rows.
   SparseRuler with(const SparseRuler& other) const { return {metric, std::min(factor, other.factor)}; }
 
@@ -23,7 +23,7 @@ struct SparseRuler {
     return metric == Metric::euclidean ? scaled * scaled : std::abs(scaled);
   }
   double distance_of(double cost) const { return (metric == Metric::euclidean ? std::sqrt(cost) : cost) / factor; }
-  double distance(const Sparse& left, Index left_row, const Sparse& right, Index right_row) const;
+  double distance(const SparseView& left, Index left_row, const SparseView& right, Index right_row) const;
 };
 
 /// Some rows by column. A pair's cost is that of the two rows alone, corrected in the columns that they share.
@@ -33,10 +33,10 @@ struct Postings {
   std::vector<Vertex> used;   ///< The columns that occur, so that hashed features cost nothing for their width.
   Sparse by_column;
 
-  Postings(const Sparse& rows, Index first, Index count, SparseRuler scale);
+  Postings(const SparseView& rows, Index first, Index count, SparseRuler scale);
 
   /// Writes a query's cost to each row, and returns its cost alone.
-  double costs_from(const Sparse& queries, Index query, std::span<double> out) const;
+  double costs_from(const SparseView& queries, Index query, std::span<double> out) const;
 };
 
 }  // namespace eigenweave::detail

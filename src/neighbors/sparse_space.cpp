@@ -40,8 +40,8 @@ class SparseSpace final : public FeatureSpace {
         rows(), hash, [&](Index i, Index j) { return distance(*this, i, j) == 0; }, job);
   }
 
-  SpacePtr kept(bool /*with_pairs*/, const Job& /*job*/) const override {
-    return std::make_shared<SparseSpace>(data(), metric(), indexes());
+  SpacePtr kept(bool /*with_pairs*/, const Job& job) const override {
+    return std::make_shared<SparseSpace>(data().owned(job), metric(), indexes());
   }
 
   double distance(const Space& queries, Index query, Index row) const override {
@@ -68,7 +68,7 @@ class SparseSpace final : public FeatureSpace {
   }
 
  private:
-  const Sparse& matrix() const { return *data().sparse(); }
+  const SparseView& matrix() const { return *data().sparse(); }
 
   SparseRuler ruler_;
 };

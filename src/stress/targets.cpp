@@ -16,7 +16,7 @@ bool has_gaps(const Data& distances, const Job& job) {
 }
 
 Array<double> with_gaps_as_nan(const Data& distances) {
-  const Sparse* given = distances.sparse();
+  const SparseView* given = distances.sparse();
   if (given == nullptr) return distances.to_array();
   Array<double> matrix(given->rows(), given->cols, NAN);
   for (Index i = 0; i < given->rows(); ++i) {

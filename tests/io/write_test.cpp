@@ -27,7 +27,7 @@ TEST_CASE("sparse data is written sparse, with its explicit zeros") {
   const Sparse matrix = from_triplets(3, 900'000, std::vector<Triplet>{{0, 7, 0.1}, {2, 0, 0}, {2, 899'999, -3}});
   write(file, {matrix});
   CHECK(fs::file_size(file) < 2000);
-  const Sparse again = *read(file).data.sparse();
+  const Sparse again = copy_of(*read(file).data.sparse());
   CHECK((again.cols == matrix.cols && again.starts == matrix.starts && again.columns == matrix.columns));
   CHECK((again.values == matrix.values));
   write(file, {from_triplets(2, 1, {})});

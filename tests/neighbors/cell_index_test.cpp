@@ -197,3 +197,14 @@ TEST_CASE("the scan of 16-bit codes is exact with every instruction set") {
     CHECK(recall_of(found, fresh, points, 1, anyone) == 1);
   });
 }
+
+TEST_CASE("samples tell whether a search of them was approximate") {
+  ew::Array<double> points = normal_matrix(20'000, 30, 1);
+  for (Index j = 0; j < 30; ++j) ew::scale(points.view().middle_cols(j, 1), std::pow(0.6, j));
+  ew::Job job;
+  const ew::Samples samples(points, job);
+  ew::Finder(samples, job).nearest(5, Search::exact);
+  CHECK_FALSE(samples.space().has_approximated());
+  ew::Finder(samples, job).nearest(5, Search::approximate);
+  CHECK(samples.space().has_approximated());
+}

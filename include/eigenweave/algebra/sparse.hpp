@@ -88,6 +88,9 @@ using Sparse = CompressedRows<Order::by_column>;
 /// Compressed rows whose entries are in no promised order.
 using Lists = CompressedRows<Order::any>;
 
+/// A copy of rows whose columns ascend.
+Sparse copy_of(SparseView rows);
+
 /// One entry of a sparse row.
 struct Entry {
   Vertex column;  ///< Where it lies in the row, from 0.
@@ -174,7 +177,7 @@ void scale_both_sides(Sparse& matrix, std::span<const double> factors, const Job
 void multiply(SparseView matrix, ConstView dense, View<double> out, const Job& job);
 
 /// The sparse matrix left * right.
-Sparse product(const Sparse& left, const Sparse& right, const Job& job);
+Sparse product(SparseView left, SparseView right, const Job& job);
 
 /// A dense copy, with zero where no entry is stored.
 Array<double> to_dense(SparseView matrix);

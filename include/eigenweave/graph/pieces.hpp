@@ -19,7 +19,8 @@ struct Partition {
 Partition connected_pieces(SparseView graph);
 
 /// The shortest edges that join all pieces into one.
-std::vector<Triplet> spanning_bridges(const Samples& samples, const Neighbors& neighbors, Job& job);
+std::vector<Triplet> spanning_bridges(const Samples& samples, const Neighbors& neighbors, Job& job,
+                                      Search search = Search::automatic);
 
 /// The neighbours with the bridges added as edges, in both directions.
 Neighbors with_bridges(const Neighbors& neighbors, std::span<const Triplet> bridges, const Job& job);
@@ -28,7 +29,8 @@ Neighbors with_bridges(const Neighbors& neighbors, std::span<const Triplet> brid
 /// so each one after the first adds a false null vector to LLE's matrix. Until one is left, the k outermost rows of
 /// each group also get their k nearest rows outside it. A group that holds most of the rows stays as it is. Vertex i is
 /// row rows[i] of the samples. Returns how many it opened.
-Index open_closed_groups(const Samples& samples, std::span<const Vertex> rows, Neighbors& neighbors, Job& job);
+Index open_closed_groups(const Samples& samples, std::span<const Vertex> rows, Neighbors& neighbors, Job& job,
+                         Search search = Search::automatic);
 
 /// All rows as a breadth-first search finds them, starting again from the lowest row that it has not reached.
 std::vector<Vertex> breadth_first_order(SparseView graph);

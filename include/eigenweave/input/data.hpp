@@ -39,13 +39,21 @@ class Data {
   Data(Dense<double> dense) : matrix_(std::move(dense)) {}
   Data(Array<float> array) : Data(share(std::move(array))) {}
   Data(Array<double> array) : Data(share(std::move(array))) {}
-  Data(Sparse sparse) : matrix_(std::make_shared<const Sparse>(std::move(sparse))) {}
+  Data(Sparse sparse);
   /// @}
 
   /// Takes over a sparse matrix, which always holds doubles, and remembers that they have only a float's digits.
   static Data from_floats(Sparse sparse) {
     Data data(std::move(sparse));
     data.were_floats_ = true;
+    return data;
+  }
+  /// Borrows sparse rows whose columns ascend. It keeps `holder` alive, and yet counts as borrowed, since the caller
+  /// may change the entries later.
+  static Data borrowing(SparseView rows, std::shared_ptr<const void> holder, bool were_floats) {
+    Data data;
+    data.matrix_ = Compressed{rows, std::move(holder), true};
+    data.were_floats_ = were_floats;
     return data;
   }
   /// Whether the values have only a float's digits, however they are stored.
@@ -67,10 +75,10 @@ class Data {
   const Dense<T>* dense() const {
     return std::get_if<Dense<T>>(&matrix_);
   }
-  /// The matrix if it is stored as compressed rows, and otherwise null.
-  const Sparse* sparse() const {
-    const auto* shared = std::get_if<std::shared_ptr<const Sparse>>(&matrix_);
-    return shared != nullptr ? shared->get() : nullptr;
+  /// The matrix if it is stored as compressed rows, each by ascending column, and otherwise null.
+  const SparseView* sparse() const {
+    const auto* compressed = std::get_if<Compressed>(&matrix_);
+    return compressed != nullptr ? &compressed->rows : nullptr;
   }
   /// Calls `use` with a `View<const float>` or a `View<const double>`. The matrix must be dense.
   template <class Use>
@@ -104,7 +112,13 @@ class Data {
   Data owned(const Job& job) const;
 
  private:
-  std::variant<Dense<double>, Dense<float>, std::shared_ptr<const Sparse>> matrix_;
+  struct Compressed {
+    SparseView rows;
+    std::shared_ptr<const void> holder;
+    bool is_borrowed;
+  };
+
+  std::variant<Dense<double>, Dense<float>, Compressed> matrix_;
   bool were_floats_ = false;
 };
 

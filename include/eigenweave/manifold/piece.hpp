@@ -36,7 +36,7 @@ struct Piece {
   Index dimensions;                ///< How many axes to find: at least 1, and below the number of vertices.
   Job& job;                        ///< The threads and the report of the fit.
   Axes axes = Axes::leading;       ///< Which modes a walk is to keep.
-  bool is_rough = false;           ///< Whether the edges are known only to about six digits.
+  bool is_rough = false;           ///< Whether the edges are approximate, or known only to about six digits.
   const Border* border = nullptr;  ///< Null unless this is only one rank's share of the piece.
 
   /// How many vertices the piece has.

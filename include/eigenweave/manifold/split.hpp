@@ -45,6 +45,7 @@ struct SplitPlan {
   bool is_rough;
   bool chooses_edges;  ///< Whether the user left the graph to us.
   bool tests_folds;
+  Search repair_search = Search::automatic;  ///< For the edges that repairs add.
 };
 
 struct EmbeddedGraph {
@@ -77,7 +78,7 @@ inline Partition bridge(const SplitPlan& plan, const Samples& samples, const Emb
   // One edge is only a hinge between two pieces' patches.
   const bool would_hinge = plan.pieces == Pieces::automatic && plan.geometry == Geometry::patches;
   if (!samples.has_all_distances() || would_hinge) return graph.found;
-  std::vector<Triplet> bridges = spanning_bridges(samples, neighbors, job);
+  std::vector<Triplet> bridges = spanning_bridges(samples, neighbors, job, plan.repair_search);
   if (plan.pieces == Pieces::automatic && plan.geometry == Geometry::affinities) {
     bridges = small_gaps(samples, graph.found, std::move(bridges));
   }
@@ -109,7 +110,9 @@ inline EmbeddedGraph embed_graph(const SplitPlan& plan, const DistinctRows& dist
       graph.safe_neighbors = std::min(graph.safe_neighbors, cut->safe_neighbors);
       if (plan.chooses_edges) edges = std::move(cut->neighbors);
     }
-    if (const Index opened = plan.geometry == Geometry::patches ? open_closed_groups(samples, rows, edges, own) : 0) {
+    if (const Index opened = plan.geometry == Geometry::patches
+                                 ? open_closed_groups(samples, rows, edges, own, plan.repair_search)
+                                 : 0) {
       const std::scoped_lock lock(tally);
       graph.opened_groups += opened;
     }

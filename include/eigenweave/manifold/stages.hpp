@@ -112,6 +112,9 @@ struct Stages<Method> {
     detail::SplitPlan plan{method.dimensions, Method::geometry,  method.pieces, embed,
                            Axes::leading,     prepared.is_rough, open,          open};
     if constexpr (requires { plan.axes = method.axes; }) plan.axes = method.axes;
+    if constexpr (requires { method.graph.search; }) {
+      if (method.graph.search == Search::exact) plan.repair_search = Search::exact;
+    }
     if constexpr (requires { method.graph.fixed_neighbors(); })
       plan.tests_folds = open || method.graph.fixed_neighbors().value_or(100) < 100;
 
@@ -123,6 +126,7 @@ struct Stages<Method> {
       Neighbors neighbors = edges_with(method, solved.neighbors)(Finder(solved.distinct.samples, job));
       job.stage("graph");
       check_neighbors(neighbors, solved.distinct.samples.rows());
+      plan.is_rough = prepared.is_rough || solved.distinct.samples.space().has_approximated();
       Partition found = connected_pieces(neighbors);
       if (auto fewer =
               open && merges++ == 0 ? without_near_copies(solved.distinct, neighbors, found, job) : std::nullopt) {

@@ -23,6 +23,7 @@ class CosineSpace final : public Space {
   Index rows() const override { return sphere_->rows(); }
   Index width() const override { return sphere_->width(); }
   Metric metric() const override { return metric_; }
+  bool has_approximated() const override { return sphere_->has_approximated(); }
 
   SpacePtr admit(const Input& queries, const Job& job) const override {
     check_new_features(queries, units().cols(), job);

@@ -57,6 +57,11 @@ class DenseSpace final : public FeatureSpace {
     return exact != nullptr ? exact(*this, asking, request, job) : Space::search(queries, request, job);
   }
 
+  bool has_approximated() const override {
+    const auto* cells = indexes().find<CellIndex>();
+    return cells != nullptr && cells->pays();
+  }
+
   std::vector<Vertex> first_copies(const Job& job) const override;
   double distance(const Space& queries, Index query, Index row) const override;
   void measure_block(const Space& queries, Index first_query, Index first_row, View<double> out,

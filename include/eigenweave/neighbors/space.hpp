@@ -27,6 +27,8 @@ class Space {
   virtual InputKind kind() const { return InputKind::features; }
   virtual Metric metric() const { return Metric::custom; }
   virtual bool has_all_distances() const { return true; }
+  /// Whether a search of these rows has taken the approximate way.
+  virtual bool has_approximated() const { return false; }
 
   /// The queries have passed `check_shape`, and are of this kind.
   virtual SpacePtr admit(const Input& queries, const Job& job) const = 0;

@@ -157,7 +157,7 @@ Data matrix_of(Buffer<Triplet> pairs, Index size, const Job& job) {
 
 // A list of most distances was probably meant to hold all, and a misspelt name is the usual cause.
 void note_absent_pair(Dataset& samples) {
-  const Sparse& graph = *samples.data.sparse();
+  const SparseView& graph = *samples.data.sparse();
   const Index size = graph.rows();
   Index listed = 0;
   Index loneliest = 0;
