@@ -27,10 +27,23 @@ Partition partition_of(DisjointSets& sets, Index rows) {
   return partition;
 }
 
+// A few edges of each row join most rows into one set. A bit for each row, which stays in cache, then rules out most
+// of the other edges.
 DisjointSets joined_by(SparseView graph) {
+  constexpr Index few = 3;
   DisjointSets sets(graph.rows());
+  if (graph.rows() == 0) return sets;
   for (Vertex row = 0; row < graph.rows(); ++row) {
-    for (const Vertex column : graph.columns_of(row)) sets.join(row, column);
+    const std::span<const Vertex> columns = graph.columns_of(row);
+    for (const Vertex column : columns.last(std::min(few, std::ssize(columns)))) sets.join(row, column);
+  }
+  const Vertex most = sets.first_of(static_cast<Vertex>(graph.rows() / 2));
+  std::vector<bool> is_with_most(graph.rows());
+  for (Vertex row = 0; row < graph.rows(); ++row) is_with_most[row] = sets.first_of(row) == most;
+  for (Vertex row = 0; row < graph.rows(); ++row) {
+    for (const Vertex column : graph.columns_of(row)) {
+      if (!is_with_most[row] || !is_with_most[column]) sets.join(row, column);
+    }
   }
   return sets;
 }

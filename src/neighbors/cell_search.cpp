@@ -7,11 +7,15 @@
 namespace eigenweave::detail {
 namespace {
 
-constexpr Index largest_home = 768;  // A larger cell, such as one of copies, is finished by a visit.
 constexpr Index planned_together = 1024;
 // Visits are planned and made in turns, which bounds their memory.
 constexpr Index planned_in_a_turn = 32 * planned_together;
 constexpr Index most_waiting_visits = Index{1} << 22;
+
+// A larger cell, such as one of copies, is finished by a visit.
+Index largest_home(const Cells& cells) {
+  return std::max<Index>(768, 3 * std::ssize(cells.all_members()) / cells.count());
+}
 
 }  // namespace
 
@@ -44,8 +48,8 @@ void CellSearch::search_homes() {
   for (Index home = 0; home < cells_.count(); ++home) {
     if (at_home[home].empty()) continue;
     const std::span<const Vertex> own = cells_.members_of(home);
-    std::vector<Vertex>& members =
-        filled.emplace_back(own.begin(), own.begin() + std::min(std::ssize(own), std::max(largest_home, fewest)));
+    std::vector<Vertex>& members = filled.emplace_back(
+        own.begin(), own.begin() + std::min(std::ssize(own), std::max(largest_home(cells_), fewest)));
     for (const Vertex cell : cells_.adjacent.view.row(home)) {
       if (std::ssize(members) >= fewest) break;
       const std::span<const Vertex> more = cells_.members_of(cell);
@@ -65,7 +69,7 @@ CellSearch::Visits CellSearch::plan(double reach, std::span<const Vertex> asking
     const Vertex home = homes_[asking[i]];
     if (extent(asking[i]) > std::max(0.0, extents_[asking[i]])) housemates.push_back(asking[i]);
     if (housemates.empty() || (i + 1 < asking.size() && homes_[asking[i + 1]] == home)) continue;
-    const bool home_is_done = std::ssize(cells_.members_of(home)) <= largest_home;
+    const bool home_is_done = std::ssize(cells_.members_of(home)) <= largest_home(cells_);
     ranking.list(home, housemates, extent, [&](Vertex query, Vertex cell, double remoteness) {
       if (remoteness <= extents_[query] || (cell == home && home_is_done)) return;
       visits.cells.push_back(cell);

@@ -16,6 +16,12 @@ constexpr int rounds_for_regions = 3;
 constexpr int rounds_for_cells = 5;
 constexpr Index most_adjacent = 160;
 
+// Some queries are measured to every centre, which past a million rows would outgrow the search itself.
+Index cell_size_for(Index rows) {
+  const double growth = std::pow(std::max(1.0, static_cast<double>(rows) / 1e6), 0.4);
+  return std::clamp<Index>(rows / 160, 8, std::lround(usual_cell * growth));
+}
+
 // Of each query. One whose distances overflow has none, and any row will do.
 std::vector<Vertex> nearest_in(const Neighbors& found) {
   std::vector<Vertex> nearest(found.rows());
@@ -90,7 +96,7 @@ Array<double> place_centers(const Data& rows, Index count, const Job& job) {
 
 Cells Cells::of(const Data& rows, const Job& job) {
   job.require_memory(64 * static_cast<double>(rows.rows()), "the neighbor search", "use fewer rows");
-  const Index count = groups_of(std::clamp<Index>(rows.rows() / 160, 8, usual_cell), rows.rows());
+  const Index count = groups_of(cell_size_for(rows.rows()), rows.rows());
   Cells cells{share(place_centers(rows, count, job)), {}, {}, {}};
   const Index width = std::min(most_adjacent, cells.count());
   Neighbors adjacent = scan(cells.centers, all_rows(cells.count()), cells.centers, {.count = width}, job);

@@ -154,11 +154,12 @@ class BlockIteration {
     return fresh.cols;
   }
 
-  // Keeps the Ritz vectors, and what the step before adds to them.
+  // Keeps the Ritz vectors, and what the step before adds to them. A narrow block does without that: its residuals then
+  // stay those of Lanczos, which serve all the wanted vectors at once.
   void restart() {
     const ConstView current = ritz_.vectors.view().middle_cols(0, width_ + capacity_ / growth_ / 4 * growth_);
-    Array<double> older(used_, growth_, 0);
-    copy(previous_.view().middle_cols(first_, growth_), older.view().middle_rows(0, previous_.rows()));
+    Array<double> older(used_, growth_ < width_ ? 0 : growth_, 0);
+    copy(previous_.view().middle_cols(first_, older.cols()), older.view().middle_rows(0, previous_.rows()));
     const ConstView momentum = orthonormalize(older, current, {}, job_);
     Array<double> kept(used_, current.cols + momentum.cols);
     copy(current, kept.view().middle_cols(0, current.cols));

@@ -62,8 +62,12 @@ Orthonormal orthonormal_combinations(ConstView overlaps, double rounding, const 
   scale_columns(gram, scales);
   Spectrum axes = decompose_symmetric(gram);
   for (double& value : axes.values) value = std::max(value, 10 * rounding);
+  // Turning back keeps each column near itself. Mixed with those that a filter favours, it would lose its digits to
+  // them.
+  const Array<double> back(axes.vectors.view().transposed());
   scale_rows(axes.vectors, scales);
   scale_columns(axes.vectors, powers(axes.values, -0.5));
+  axes.vectors = product(axes.vectors, back, job);
   Array<double> weights(overlaps.rows, width, 0);
   multiply_add(-1.0, along, axes.vectors, weights.view().middle_rows(0, along.rows), job);
   copy(axes.vectors.view(), weights.view().middle_rows(along.rows, width));

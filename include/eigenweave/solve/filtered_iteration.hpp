@@ -20,8 +20,11 @@ struct Bulk {
   double far;
 };
 
+/// One eigenvalue past the far end would flood the block. The start holds 1 / sqrt(n) of its vector, so ln n steps
+/// bring out any that lies 6% beyond the rest.
 inline Bulk estimate_bulk(const Operator& matrix, const Job& job) {
-  constexpr Index steps = 8;
+  constexpr Index fewest_steps = 8;
+  const Index steps = std::max<Index>(fewest_steps, std::lround(std::log(matrix.size)));
   Array<double> tridiagonal(steps + 1, steps + 1, 0);
   Array<double> vector(matrix.size, 1);
   Array<double> previous(matrix.size, 1);
@@ -40,8 +43,10 @@ inline Bulk estimate_bulk(const Operator& matrix, const Job& job) {
     std::swap(previous, vector);
     std::swap(vector, image);
   }
-  const std::vector<double> values = symmetric_eigenvalues(tridiagonal.view().block(0, 0, steps, steps));
-  return {values.front(), std::max(1.0, values.back())};
+  const auto values_after = [&](Index taken) {
+    return symmetric_eigenvalues(tridiagonal.view().block(0, 0, taken, taken));
+  };
+  return {values_after(fewest_steps).front(), std::max(1.0, values_after(steps).back())};
 }
 
 class FilteredIteration {
