@@ -16,7 +16,7 @@ namespace eigenweave::mpi::detail {
 namespace {
 
 // What the ranks are about to do. A sum goes by its length.
-enum Step : Index { meeting = -1, gathering = -2, counting = -3, exchanging = -4, ending = -5 };
+enum Step : Index { meeting = -1, gathering = -2, counting = -3, exchanging = -4, comparing = -5, ending = -6 };
 
 int as_count(Index count) {
   if (count <= std::numeric_limits<int>::max()) return static_cast<int>(count);
@@ -144,6 +144,22 @@ std::vector<double> Communicator::bring_equals_together(std::vector<double> valu
   }
   const Array<double> arrived = Routes(*this, destinations).forward(as_column(values));
   return {arrived.values().begin(), arrived.values().end()};
+}
+
+std::vector<Vertex> Communicator::holders_of_least(std::span<const double> values) const {
+  struct Held {
+    double value;
+    int rank;
+  };
+  std::vector<Held> least;
+  for (const double value : values) least.push_back({value, own_});
+  const int count = as_count(std::ssize(least));
+  roll_call(comparing);
+  MPI_Allreduce(MPI_IN_PLACE, least.data(), count, MPI_DOUBLE_INT, MPI_MINLOC, handle_);
+  count_as_sent(static_cast<double>(values.size() * sizeof(Held)));
+  std::vector<Vertex> holders;
+  for (const Held& held : least) holders.push_back(held.rank);
+  return holders;
 }
 
 std::vector<Index> Communicator::counts_to_come(std::span<const Index> to_each) const {

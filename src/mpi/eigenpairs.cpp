@@ -32,6 +32,11 @@ double bound_on_eigenvalue(Index place, const StandardForm& form, const Halo& ha
   }
   halo.ranks().add_up(energy.values());
   halo.ranks().add_up(masses);
+  for (Index group = 0; group < size; ++group) {
+    if (masses[group] > 0) continue;  // Otherwise it held only islands.
+    masses[group] = 1;
+    energy(group, group) = far_end;
+  }
   scale_rows(energy, powers(masses, -0.5));
   scale_columns(energy, powers(masses, -0.5));
   return halo.ranks().largest(symmetric_eigenvalues(energy)[place]);

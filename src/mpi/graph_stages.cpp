@@ -7,6 +7,7 @@
 #include <eigenweave/stages/road.hpp>
 
 #include "mpi/halo.hpp"
+#include "mpi/islands.hpp"
 #include "mpi/search.hpp"
 
 namespace eigenweave::mpi::detail {
@@ -149,11 +150,22 @@ struct eigenweave::Stages<eigenweave::mpi::detail::OnRanks> {
     if (settled.is_cosine) neighbors = detail::CosineSpace::from_chords(std::move(neighbors));
     if (neighbors.entries() < count * neighbors.rows() || !all_finite(as_column(neighbors.values)))
       refuse("some distances overflow; rescale the input");
-    const mpi::detail::Halo halo(neighbors, mpi::detail::in_order(residents.numbers, order),
-                                 mpi::detail::in_order(residents.homes, order), method.ranks);
-    if (const std::vector<Index> sizes = halo.piece_sizes(neighbors); sizes.size() > 1) {
-      refuse("the graph has ", sizes.size(), " pieces, the largest with ", sizes.front(), " of ", distinct,
-             " distinct rows, and only one machine arranges pieces; use more neighbors, or remove near copies of rows");
+    const auto halo_of = [&](Neighbors& lists, std::span<const Vertex> rows) {
+      return mpi::detail::Halo(lists, mpi::detail::in_order(residents.numbers, rows),
+                               mpi::detail::in_order(residents.homes, rows), method.ranks);
+    };
+    mpi::detail::Halo halo = halo_of(neighbors, order);
+    const Partition pieces = halo.pieces_of(neighbors);
+    if (pieces.parts() > 1 && method.pieces == Pieces::error) refuse(describe_pieces(pieces), "; use more neighbors");
+    const mpi::detail::Islands islands(pieces, order, residents.samples, method.ranks, job);
+    job.report().pieces = pieces.parts();
+    if (pieces.parts() > 1) {
+      const std::vector<Vertex> vertices = mpi::detail::in_order(inverse_of(order), settled.resident_of_arrival);
+      const Array<Vertex> by_row = settled.routes.backward(select_rows(as_column(pieces.part_of_row), vertices));
+      job.report().piece_of_row.assign(by_row.values().begin(), by_row.values().end());
+      neighbors = halo.keep_only(islands.mainland(), neighbors, job);
+      order = mpi::detail::in_order(order, islands.mainland());
+      halo = halo_of(neighbors, order);
     }
 
     // The method asks the samples only what kind they are, so their memory goes to the solver.
@@ -162,7 +174,7 @@ struct eigenweave::Stages<eigenweave::mpi::detail::OnRanks> {
     PieceEmbedding embedded = method.embed(
         {kind, order, neighbors, method.dimensions, job, Axes::leading, settled.is_rough || is_approximate, &halo});
     detail::note_concentration(embedded.vectors, "outliers, or need more neighbors", job);
-    embedded.vectors = select_rows(embedded.vectors.view(), inverse_of(order));
+    embedded.vectors = islands.for_residents(embedded.vectors);
     return embedded;
   }
 

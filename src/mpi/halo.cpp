@@ -1,10 +1,8 @@
 #include "mpi/halo.hpp"
 
-#include <functional>
 #include <set>
 
 #include <eigenweave/core/disjoint_sets.hpp>
-#include <eigenweave/graph/pieces.hpp>
 
 namespace eigenweave::mpi::detail {
 
@@ -67,7 +65,7 @@ void Halo::complete(std::span<double> by_vertex) const {
 }
 
 // Each rank finds the pieces of its share. A ghost joins the piece that it is in here to that which it is in at home.
-std::vector<Index> Halo::piece_sizes(const Neighbors& neighbors) const {
+Partition Halo::pieces_of(const Neighbors& neighbors) const {
   const Partition here = connected_pieces(neighbors);
   const Numbering parts(*ranks_, here.parts());
   std::vector<double> at_home;
@@ -85,12 +83,27 @@ std::vector<Index> Halo::piece_sizes(const Neighbors& neighbors) const {
   DisjointSets pieces(parts.total());
   for (std::size_t at = 0; at < ends.size(); at += 2)
     pieces.join(static_cast<Vertex>(ends[at]), static_cast<Vertex>(ends[at + 1]));
-  std::vector<Index> sizes(parts.total(), 0);
-  for (Vertex part = 0; const double size : ranks_->gather(own_sizes))
-    sizes[pieces.first_of(part++)] += static_cast<Index>(size);
-  std::erase(sizes, 0);
-  std::sort(sizes.begin(), sizes.end(), std::greater());
-  return sizes;
+  std::vector<double> negated_sizes(parts.total(), 0);
+  for (Vertex part = 0; const double size : ranks_->gather(own_sizes)) negated_sizes[pieces.first_of(part++)] -= size;
+  const std::vector<Vertex> largest_first = least_first(negated_sizes, parts.total());
+  const std::vector<Vertex> places = inverse_of(largest_first);
+  Partition whole;
+  for (const Vertex first : largest_first) {
+    if (negated_sizes[first] < 0) whole.sizes.push_back(static_cast<Index>(-negated_sizes[first]));
+  }
+  for (const Vertex part : std::span(here.part_of_row).first(own_vertices()))
+    whole.part_of_row.push_back(places[pieces.first_of(parts.first() + part)]);
+  return whole;
+}
+
+Neighbors Halo::keep_only(std::span<const Vertex> kept, const Neighbors& neighbors, const Job& job) const {
+  const Numbering fewer(*ranks_, std::ssize(kept));
+  std::vector<double> numbers(neighbors.rows(), 0);
+  for (Vertex place = 0; place < std::ssize(kept); ++place) numbers[kept[place]] = fewer.first() + place;
+  complete(numbers);
+  Neighbors lists = select_rows(neighbors, kept, job);
+  for (Vertex& column : lists.columns) column = static_cast<Vertex>(numbers[column]);
+  return lists;
 }
 
 }  // namespace eigenweave::mpi::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <eigenweave/graph/pieces.hpp>
 #include <eigenweave/manifold/piece.hpp>
 
 #include "mpi/routes.hpp"
@@ -27,8 +28,10 @@ class Halo final : public Border {
   /// How many values `complete` sends.
   Index exports() const { return std::ssize(exported_); }
 
-  /// How many vertices each connected piece of the whole graph has, largest first.
-  std::vector<Index> piece_sizes(const Neighbors& neighbors) const;
+  /// The connected pieces of the whole graph, largest first, and that of each own vertex.
+  Partition pieces_of(const Neighbors& neighbors) const;
+  /// The lists of some own vertices, among those that all ranks keep. No edge may lead to one that is dropped.
+  Neighbors keep_only(std::span<const Vertex> kept, const Neighbors& neighbors, const Job& job) const;
 
  private:
   std::vector<Vertex> adopt_ghosts(Neighbors& neighbors) const;

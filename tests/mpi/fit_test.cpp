@@ -85,6 +85,21 @@ TEST_CASE("walks on several ranks are those of one machine, with copies of rows 
               alone(plain, ew::measured(directions, ew::Metric::cosine)), 1e-5);
 }
 
+TEST_CASE("small islands take no axis, and lie at the nearest row of the rest") {
+  const ew::Matrix mainland = sheet(3000, 3, 13).samples;
+  const ew::Matrix island = (1e-3 * noise(14, 3, 14)).rowwise() + Eigen::RowVector3d(5, 6, 7);
+  const ew::Matrix samples = stacked(stacked(island, mainland), -island);
+  const ew::DiffusionMap method{.graph = twelve};
+  const auto found = spread(method, mine(samples));
+
+  const ew::Matrix distances = distances_between(mine(samples), mainland);
+  std::vector<ew::Vertex> nearest(distances.rows());
+  for (ew::Index i = 0; i < distances.rows(); ++i) distances.row(i).minCoeff(&nearest[i]);
+  CHECK(relative_gap(found.embedding(), rows_of(alone(method, mainland).embedding(), nearest)) < 1e-5);
+  CHECK(found.report().pieces == 3);
+  CHECK(std::ranges::count(found.report().piece_of_row, 0) == distances.rows() - (world.rank == 1 ? 0 : 14));
+}
+
 TEST_CASE("equal distances go to the same rows on any ranks") {
   ew::Matrix grid(1500, 2);
   for (ew::Index i = 0; const ew::Vertex place : ew::Random(2).shuffled(1500))

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <numeric>
+#include <string>
 #include <vector>
 
 #include <eigenweave/neighbors/finder.hpp>
@@ -14,6 +16,12 @@ struct Partition {
   /// How many parts there are.
   Index parts() const { return std::ssize(sizes); }
 };
+
+/// How many pieces there are and how large the first is, for a message.
+inline std::string describe_pieces(const Partition& pieces) {
+  return text("the graph has ", pieces.parts(), " pieces, the largest with ", pieces.sizes.front(), " of ",
+              std::accumulate(pieces.sizes.begin(), pieces.sizes.end(), Index{0}), " distinct rows");
+}
 
 /// The connected pieces, whatever the edges' directions. Larger pieces come first.
 Partition connected_pieces(SparseView graph);

@@ -61,11 +61,6 @@ struct EmbeddedGraph {
   bool is_underdetermined() const {
     return std::any_of(pieces.begin(), pieces.end(), [](const PieceEmbedding& piece) { return piece.underdetermined; });
   }
-
-  std::string describe_pieces() const {
-    return text("the graph has ", found.parts(), " pieces, the largest with ", found.sizes[0], " of ",
-                found.part_of_row.size(), " distinct rows");
-  }
 };
 
 /// Adds the bridges that the plan calls for, and returns the pieces that are left.
@@ -73,7 +68,7 @@ inline Partition bridge(const SplitPlan& plan, const Samples& samples, const Emb
                         Job& job) {
   if (graph.found.parts() == 1 || plan.pieces == Pieces::separate) return graph.found;
   if (plan.pieces == Pieces::error) {
-    refuse(graph.describe_pieces(), "; use more neighbors, or let pieces be bridge or separate");
+    refuse(describe_pieces(graph.found), "; use more neighbors, or let pieces be bridge or separate");
   }
   // One edge is only a hinge between two pieces' patches.
   const bool would_hinge = plan.pieces == Pieces::automatic && plan.geometry == Geometry::patches;
@@ -144,9 +139,10 @@ inline void report_graph(const EmbeddedGraph& graph, bool chose_edges, Job& job)
     const char* apart = graph.bearings.directions.rows() > 0
                             ? "and lies in its true direction, with the gaps not to scale"
                             : "and the distances between them mean nothing";
-    job.note(text(
-        graph.describe_pieces(), bridges > 0 ? text("; the shortest edges across ", bridges, " gaps were added") : "",
-        graph.pieces.size() > 1 ? text("; each of ", graph.pieces.size(), " is embedded alone, ", apart) : ""));
+    job.note(
+        text(describe_pieces(graph.found),
+             bridges > 0 ? text("; the shortest edges across ", bridges, " gaps were added") : "",
+             graph.pieces.size() > 1 ? text("; each of ", graph.pieces.size(), " is embedded alone, ", apart) : ""));
   }
   if (graph.crossing_edges > 0) {
     job.note(chose_edges ? text("some edges cut across folds, so ", graph.crossing_edges, " were left out")

@@ -31,6 +31,9 @@ class Communicator final : public Ranks {
   std::vector<double> gather(std::span<const double> values) const override;
   std::vector<double> bring_equals_together(std::vector<double> values) const override;
 
+  /// For each place, the first rank that has the least value there.
+  std::vector<Vertex> holders_of_least(std::span<const double> values) const;
+
   /// How many items come from each rank, given how many go to each.
   std::vector<Index> counts_to_come(std::span<const Index> to_each) const;
   /// Sends and receives runs of items, which lie in the order of the ranks.

@@ -21,7 +21,8 @@ using cli::Arguments;
 
 void finish_fit(const Fitted& fitted, std::span<const Input> inputs, std::span<const io::Dataset> samples,
                 const Arguments& arguments, SharedWorkspace& workspace) {
-  const Report report = workspace.own().present(fitted.report);
+  Report report = workspace.own().present(fitted.report);
+  report.piece_of_row.clear();  // It has only this rank's rows.
   workspace.plan(arguments.report, [&](io::OutputFile& file) { file.write(io::to_json(report)); });
   workspace.plan(arguments.model,
                  [&](io::OutputFile& file) { io::write_archive(file, cli::to_archive(fitted, inputs, samples)); });
@@ -37,7 +38,9 @@ void embed(const Arguments& arguments, const Communicator& ranks) {
   if (!fit.uses_labels) input.labels = {};
   const Fitted fitted = fit.run(std::span(&input, 1), workspace.context());
   io::Dataset table = cli::as_axes(fitted.embedding.dense<double>()->view, samples);
-  cli::add_extra_columns(table, {}, std::vector<Vertex>(arguments.piece_column ? input.rows() : 0, 0));
+  std::vector<Vertex> pieces = fitted.report.piece_of_row;
+  pieces.resize(arguments.piece_column ? input.rows() : 0, 0);
+  cli::add_extra_columns(table, {}, pieces);
   workspace.plan_rows(cli::or_standard_output(arguments.output), table);
   finish_fit(fitted, std::span(&input, 1), std::span(&samples, 1), arguments, workspace);
 }
