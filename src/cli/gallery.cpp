@@ -58,7 +58,7 @@ void gallery(const Arguments& arguments) {
            " labels; give them for both or for neither");
   }
 
-  GalleryRows rows(score);
+  GalleryRows rows(model.score(score));
   std::vector<std::string> names;
   std::vector<std::string> labels;
   for (const io::Dataset& part : parts) {

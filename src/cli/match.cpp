@@ -119,6 +119,7 @@ void match(const Arguments& arguments) {
   Job job(workspace.context());
   Input query = model.for_matching(query_view, views[0], workspace, job);
   Input reference = is_prepared ? views[1].input() : model.for_matching(reference_view, views[1], workspace, job);
+  options.score = model.score(options.score);
   const PlainMatches matches = best_matches(query, reference, options, job);
   if (by_name) {
     query.labels = by_name->front();

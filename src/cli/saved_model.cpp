@@ -7,6 +7,7 @@
 #include "io/strings.hpp"
 
 #include <eigenweave/io/model_file.hpp>
+#include <eigenweave/model/cross_view_fit.hpp>
 #include <eigenweave/model/saving.hpp>
 
 namespace eigenweave::cli {
@@ -113,6 +114,8 @@ Annotations SavedModel::annotations_for(Index view, const Input& samples, Job& j
   return known.pseudotime.empty() && known.clusters.empty() ? Annotations()
                                                             : mapping(view).annotate(samples, known, job);
 }
+
+Score SavedModel::score(Score asked) const { return asked == Score::automatic ? score_for(fitted_) : asked; }
 
 Input SavedModel::for_matching(Index view, const io::Dataset& samples, Workspace& workspace, Job& job) const {
   Array<double> projected = mapping(view).transform(input_for(view, samples, workspace), job);

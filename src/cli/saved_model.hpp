@@ -1,5 +1,6 @@
 #pragma once
 
+#include <eigenweave/evaluate/common_space.hpp>
 #include <eigenweave/stages/mapping.hpp>
 
 #include "cli/workspace.hpp"
@@ -31,6 +32,8 @@ class SavedModel {
   Input input_for(Index view, const io::Dataset& samples, Workspace& workspace) const;
   /// Pseudotime and clusters, if the fit had them.
   Annotations annotations_for(Index view, const Input& samples, Job& job) const;
+  /// The score that was asked for, or else the model's.
+  Score score(Score asked) const;
   /// The samples in the common space, weighted for matching.
   Input for_matching(Index view, const io::Dataset& samples, Workspace& workspace, Job& job) const;
   /// What new samples of a view must be, for a person.

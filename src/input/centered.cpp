@@ -234,8 +234,9 @@ Array<double> Centered::column_products(const Job& job) const {
     subtract_outer(as_column(shift_), as_column(sums), out, job);
     return job.ranks().sum(std::move(out));
   }
-  if (const auto* raw = mild_data()) {
-    Array<double> out = gram(raw->view, job);
+  // Centring afterwards is right only for the sum over all rows, so every rank must choose it or none.
+  if (job.ranks().all(mild_data() != nullptr)) {
+    Array<double> out = gram(mild_data()->view, job);
     center_products(out, rows(), centering_, centering_);
     return job.ranks().sum(std::move(out));
   }
@@ -250,7 +251,7 @@ Array<double> Centered::column_products(const Job& job) const {
 }
 
 Array<double> Centered::column_products(const Centered& other, const Job& job) const {
-  if (mild_data() != nullptr && other.mild_data() != nullptr) {
+  if (job.ranks().all(mild_data() != nullptr && other.mild_data() != nullptr)) {
     Array<double> out = product(mild_data()->view.transposed(), other.mild_data()->view, job);
     center_products(out, rows(), centering_, other.centering_);
     return job.ranks().sum(std::move(out));

@@ -65,52 +65,74 @@ Array<double> side_by_side(ConstView left, ConstView right) {
   return both;
 }
 
+struct PairSearch {
+  const SpreadMatrix& matrix;
+  const Filter& filter;
+  ConstView constant;
+  const Communicator& ranks;
+  const Job& job;
+  Index turn = 0;
+
+  [[noreturn]] static void give_up() {
+    throw NoConvergence("SLEPc did not converge; use more neighbors or fewer dimensions");
+  }
+
+  Array<double> vectors_beyond(ConstView known, Index count, double tolerance) {
+    std::optional<Array<double>> found =
+        matrix.leading_vectors(filter.steps, side_by_side(constant, known), count, tolerance, turn++);
+    if (!found) give_up();
+    return std::move(*found);
+  }
+
+  // The best pairs in the span of `known` and of `more` from beyond them, whose true residuals must be small enough.
+  Eigenpairs extended(ConstView known, Index more, double tolerance) {
+    Array<double> vectors = vectors_beyond(known, more, tolerance * filter.gain);
+    if (known.cols > 0) vectors = side_by_side(known, vectors);
+    const Operator product{known.rows, [&](ConstView in, View<double> out) { matrix.multiply(in, out); }};
+    std::optional<Eigenpairs> pairs =
+        verified(product, {.tolerance = tolerance}, {.vectors = std::move(vectors)}, job, ranks);
+    if (!pairs) give_up();
+    return std::move(*pairs);
+  }
+
+  double value_beyond(ConstView known) {
+    constexpr double rough = 1e-3;
+    const Array<double> vector = vectors_beyond(known, 1, rough);
+    Array<double> image(known.rows, 1);
+    matrix.multiply(vector, image);
+    return ranks.sum(dot(vector.values(), image.values()));
+  }
+
+  // One start vector can miss a copy of a repeated eigenvalue, so the complement is searched again.
+  Eigenpairs run(const Wanted& wanted) {
+    Eigenpairs pairs = extended(Array<double>(constant.rows, 0), wanted.count, wanted.tolerance);
+    double next = value_beyond(pairs.vectors);
+    while (next < pairs.values.back() * (1 - 1e-6) - 1e-14) {
+      pairs = leading_pairs(extended(pairs.vectors, 1, wanted.tolerance), all_rows(wanted.count), wanted.count);
+      next = value_beyond(pairs.vectors);
+    }
+    pairs.diagnostics.strategy = "krylov-schur";
+    pairs.diagnostics.iterations = matrix.products();
+    pairs.diagnostics.eigengap = relative_gap(pairs.values.back(), next, 1e-15);
+    return pairs;
+  }
+};
+
 }  // namespace
 
 Eigenpairs Halo::solve(SparsePencil pencil, const Wanted& wanted, const Job& job) const {
-  const Index own = own_vertices();
-  const Index count = wanted.count;
-  if (4 * count > vertices_.total())
-    refuse("dimensions is ", count, "; on several ranks it is at most a quarter of the distinct rows");
-  Array<double> constant(as_column(powers(std::span(pencil.b).first(own), 0.5)));
-  scale(constant, 1 / std::sqrt(ranks_->sum(sum_of(std::span(pencil.b).first(own)))));
-  StandardForm form(std::move(pencil), job);
-  const Filter filter(bound_on_eigenvalue(count + 1, form, *this));
-  const SpreadMatrix matrix(std::move(form.matrix), *this, job);
-  const Operator product{own, [&](ConstView in, View<double> out) { matrix.multiply(in, out); }};
-
-  Index turn = 0;
-  // The best pairs in the span of `vectors` and of `more` from beyond them, if their true residuals are small enough.
-  const auto extended = [&](ConstView vectors, Index more, double tolerance) {
-    std::optional<Array<double>> found =
-        matrix.leading_vectors(filter.steps, side_by_side(constant, vectors), more, tolerance * filter.gain, turn++);
-    if (found && vectors.cols > 0) found = side_by_side(vectors, *found);
-    std::optional<Eigenpairs> pairs =
-        found ? verified(product, {.tolerance = tolerance}, {.vectors = std::move(*found)}, job, *ranks_)
-              : std::nullopt;
-    if (!pairs) throw NoConvergence(text("SLEPc did not converge on a problem of size ", vertices_.total()));
-    return std::move(*pairs);
-  };
-  const auto next_value = [&](ConstView vectors) {
-    constexpr double rough = 1e-3;
-    const std::optional<Array<double>> found =
-        matrix.leading_vectors(filter.steps, side_by_side(constant, vectors), 1, rough, turn++);
-    if (!found) throw NoConvergence(text("SLEPc did not converge on a problem of size ", vertices_.total()));
-    Array<double> image(own, 1);
-    matrix.multiply(*found, image);
-    return ranks_->sum(dot(found->values(), image.values()));
-  };
-
-  Eigenpairs pairs = extended(Array<double>(own, 0), count, wanted.tolerance);
-  // One start vector can miss a copy of a repeated eigenvalue, so the complement is searched again.
-  double next = next_value(pairs.vectors);
-  while (next < pairs.values.back() * (1 - 1e-6) - 1e-14) {
-    pairs = leading_pairs(extended(pairs.vectors, 1, wanted.tolerance), all_rows(count), count);
-    next = next_value(pairs.vectors);
+  if (4 * wanted.count > vertices_.total()) {
+    refuse("dimensions is ", wanted.count, "; on several ranks it is at most a quarter of the distinct rows");
   }
-  pairs.diagnostics.strategy = "krylov-schur";
-  pairs.diagnostics.iterations = matrix.products();
-  pairs.diagnostics.eigengap = relative_gap(pairs.values.back(), next, 1e-15);
+  const std::span<const double> degrees = std::span(pencil.b).first(own_vertices());
+  Array<double> constant(as_column(powers(degrees, 0.5)));
+  scale(constant, 1 / std::sqrt(ranks_->sum(sum_of(degrees))));
+  StandardForm form(std::move(pencil), job);
+  const Filter filter(bound_on_eigenvalue(wanted.count + 1, form, *this));
+  const SpreadMatrix matrix(std::move(form.matrix), *this, job);
+  Eigenpairs pairs;
+  // All ranks must take PETSc down together, after a failure too.
+  ranks_->together([&] { pairs = PairSearch{matrix, filter, constant, *ranks_, job}.run(wanted); });
   for (double& value : pairs.values) value *= form.unit;
   scale_rows(pairs.vectors, form.inverse_roots);
   return pairs;

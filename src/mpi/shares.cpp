@@ -54,6 +54,7 @@ Input checked_share(Input view, const std::string& whose, const Job& job) {
 Fitted fit_together(std::span<const Input> views, Context context, const Communicator& ranks, FitOfShares fit) {
   Fitted fitted;
   ranks.together([&] {
+    if (views.empty()) refuse("there are no views");
     context.threads = ranks.threads_for(context.threads);
     const Job job(context, ranks);
     std::vector<Input> shares;

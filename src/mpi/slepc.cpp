@@ -235,7 +235,9 @@ std::optional<Array<double>> SpreadMatrix::leading_vectors(std::span<const Step>
     must(EPSGetEigenvector(solver, j, vector, nullptr));
     read(vector, vectors.view().middle_cols(j, 1));
   }
-  if (run.interruption) std::rethrow_exception(run.interruption);
+  ranks.together([&] {
+    if (run.interruption) std::rethrow_exception(run.interruption);
+  });
   return converged >= count ? std::optional(std::move(vectors)) : std::nullopt;
 }
 

@@ -159,6 +159,17 @@ TEST_CASE("pca and its steps sum over the ranks") {
   CHECK_THROWS_WITH(opened.distance_to_training(counts), mentions("no training rows"));
 }
 
+TEST_CASE("ranks may hold different precisions") {
+  Eigen::MatrixXf floats = (noise(600, 5, 15).array() + 2).cast<float>();
+  floats.col(0) += Eigen::VectorXf::LinSpaced(600, 0, 5);
+  const ew::Matrix samples = floats.cast<double>();
+  const ew::Matrix own = mine(samples);
+  const Eigen::MatrixXf own_floats = own.cast<float>();
+  const ew::Vector found =
+      world.rank == 0 ? spread(ew::Pca{}, own_floats).eigenvalues() : spread(ew::Pca{}, own).eigenvalues();
+  CHECK(relative_gap(found, alone(ew::Pca{}, samples).eigenvalues()) < 1e-9);
+}
+
 TEST_CASE("supervised methods take classes that some ranks lack, and a wild row on one") {
   std::vector<ew::Vertex> labels;
   for (ew::Vertex row = 0; row < 600; ++row) labels.push_back(row * row / 60'000);

@@ -10,6 +10,11 @@
 
 namespace eigenweave {
 
+/// The score that suits a fitted cross-view model: the distance where its views share a scale and fill few axes.
+inline Score score_for(const Fitted& fitted) {
+  return fitted.report.choices.contains("score") ? Score::euclidean : Score::automatic;
+}
+
 /// A fitted map from each view to their common space: an immutable value that is safe to use from several threads.
 template <class Scalar = double>
 class CrossViewModel {
@@ -53,6 +58,9 @@ class CrossViewModel {
     return coordinates;
   }
 
+  /// The score to give `match`, `recognition` or a `Gallery` with those coordinates.
+  Score score() const { return score_for(fitted_); }
+
   /// For samples of one view, the least squares estimate of their columns in the view `target`, from the common axes.
   /// The training rows must have been paired.
   MatrixOf<Scalar> predict(Index view, const SampleSet auto& samples, Index target, const Context& context = {}) const {
@@ -66,7 +74,7 @@ class CrossViewModel {
   /// Each column's correlation with each of its own view's axes in the training rows.
   Matrix loadings(Index view) const { return to_eigen(loadings_of(mapping(view))); }
   /// The headings of a view's training input; empty if it had none.
-  const std::vector<std::string>& column_names(Index view) const { return mapping(view).intake().column_names; }
+  std::vector<std::string> column_names(Index view) const { return mapping(view).intake().column_names; }
 
   /// The model without Eigen, as to_archive() takes it.
   const Fitted& fitted() const& { return fitted_; }

@@ -64,7 +64,7 @@ class Model {
   /// Each column's correlation with each axis in the training rows. Throws InvalidInput unless the model is linear.
   Matrix loadings() const { return to_eigen(loadings_of(*mapping_)); }
   /// The headings of the training input; empty if it had none.
-  const std::vector<std::string>& column_names() const { return mapping_->intake().column_names; }
+  std::vector<std::string> column_names() const { return mapping_->intake().column_names; }
 
   /// The model without Eigen. It borrows this model's embedding.
   Fitted fitted() const& { return {Dense<Scalar>{view_of(embedding_)}, {mapping_}, report_}; }

@@ -72,6 +72,7 @@ inline Eigenpairs first_that_converges(const Operator& matrix, Wanted wanted, st
         return std::move(*pairs);
       }
     } catch (const TooLarge&) {
+      if (job.ranks().size() > 1) throw;  // The others would go on with this strategy.
       if (!too_large) too_large = std::current_exception();
     }
     failed += text(failed.empty() ? "" : ", ", name_of(strategy));

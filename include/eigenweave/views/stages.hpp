@@ -39,6 +39,13 @@ inline Directions solve_views(const CrossViewProblem& problem, const Views& view
   return found;
 }
 
+/// Whether axes of these lengths amount to under two and a half. The cosine gives up a row's length, which is one
+/// dimension of many for faces, but most of what there is where classes lie along a line or in a plane.
+inline bool fill_few_axes(std::span<const double> lengths) {
+  const std::vector<double> squares = powers(lengths, 2);
+  return std::pow(sum_of(squares), 2) < 2.5 * dot(squares, squares);
+}
+
 /// Drops the candidates on which the views disagree, keeps the leading ones, and scales them. A trial needs no
 /// loadings and no predictions.
 inline Placement place_views(const CrossViewProblem& problem, const PreparedViews& prepared, const Directions& found,
@@ -75,6 +82,10 @@ inline Placement place_views(const CrossViewProblem& problem, const PreparedView
     scale_rows(as_column(trusted), powers(shares, 1.5 / static_cast<double>(views.count())));
   }
   if (judged && problem.scaling == Scaling::unit_variance) placed.match_weights = trusted;
+  const bool views_share_units =
+      judged && problem.scaling != Scaling::constraint && problem.scaling != Scaling::unit_norm;
+  if (views_share_units && fill_few_axes(problem.scaling == Scaling::correlation ? agreement : trusted))
+    job.chose("score", "euclidean");
   for (Index i = 0; i < views.count(); ++i) {
     const View<double> own = views.part_of(kept.vectors.view(), i);
     if (judged && problem.scaling != Scaling::constraint) views[i].normalize(own, problem.scaling);

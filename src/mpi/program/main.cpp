@@ -51,8 +51,7 @@ void check_names_line_up(const cli::Views& views, const Communicator& ranks) {
     if (view.row_names.empty() || views[0].row_names.empty() || ranks.all(view.row_names == views[0].row_names))
       continue;
     refuse(
-        "the views name their rows differently, and ranks do not pair by name; sort them alike, or give --paired yes "
-        "or no");
+        "the views name their rows differently, and ranks do not pair by name; sort them alike, or give --paired no");
   }
 }
 
@@ -66,7 +65,7 @@ void cross_view(const Arguments& arguments, const Communicator& ranks) {
   cli::settle_labels(views, sources, workspace.own());
   std::optional<bool> said_paired;
   catalog::MethodOptions(arguments.method_options).take_switch("--paired", said_paired);
-  if (!said_paired) check_names_line_up(views, ranks);
+  if (said_paired != false) check_names_line_up(views, ranks);
   std::vector<Input> inputs;
   for (const io::Dataset& view : views) inputs.push_back(view.input());
   const Fitted fitted = fit.run(inputs, workspace.context());

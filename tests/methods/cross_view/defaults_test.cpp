@@ -46,3 +46,21 @@ TEST_CASE("CCA says when noise would give its correlations") {
   REQUIRE(report.notes.size() == 1);
   CHECK_THAT(report.notes.front(), mentions("may be noise"));
 }
+
+TEST_CASE("classes along a line are matched by distance, and those in many dimensions by the cosine") {
+  const std::vector<ew::Vertex> labels = classes_in_turn(900, 5);
+  const auto along_a_line = [&](std::uint64_t seed) {
+    ew::Matrix rows = 0.7 * noise(900, 12, seed);
+    for (ew::Index i = 0; i < 900; ++i) rows(i, 0) += 4 * labels[i];
+    return rows;
+  };
+  const auto model = ew::fit(ew::Cvlda{}, ew::labelled(along_a_line(1), labels), ew::labelled(along_a_line(2), labels));
+  const auto placed = [&](ew::Index view) {
+    return ew::labelled(model.project_for_matching(view, along_a_line(3 + view)), labels);
+  };
+  CHECK(ew::recognition(placed(0), placed(1), {.score = model.score()}).rank1 > 0.97);
+
+  const auto spread = ew::fit(ew::Cvlda{}, ew::labelled(blobs(labels, 12, 0.3, 5), labels),
+                              ew::labelled(blobs(labels, 12, 0.3, 6), labels));
+  CHECK(spread.score() == ew::Score::automatic);
+}
