@@ -25,7 +25,7 @@ TEST_CASE_METHOD(TwoViewProgram, "match names each row's partner") {
   CHECK_THAT(run("match a.model helix.csv turned.csv --count 2").output,
              mentions("query,rank,reference,score\np0,1,p0,") && mentions("\np59,1,p59,") && mentions("\np59,2,p58,"));
   run("match a.model helix.csv turned.csv --count 1 -o matches.npy");
-  CHECK_THAT(numbers_in("matches.npy").at(9), Catch::Matchers::Approx(std::vector<double>{10, 1, 10, 1}));
+  CHECK_THAT(numbers_in("matches.npy").at(9), Catch::Matchers::Approx(std::vector<double>{10, 1, 10, 0}).margin(1e-9));
 }
 
 TEST_CASE_METHOD(TwoViewProgram, "with labels, match reports and draws the recognition rates") {

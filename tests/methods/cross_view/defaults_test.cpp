@@ -58,7 +58,7 @@ TEST_CASE("classes along a line are matched by distance, and those in many dimen
   const auto placed = [&](ew::Index view) {
     return ew::labelled(model.project_for_matching(view, along_a_line(3 + view)), labels);
   };
-  CHECK(ew::recognition(placed(0), placed(1), {.score = model.score()}).rank1 > 0.97);
+  CHECK(ew::recognition(placed(0), placed(1), {.score = model.score()}).rank1() > 0.97);
 
   const auto spread = ew::fit(ew::Cvlda{}, ew::labelled(blobs(labels, 12, 0.3, 5), labels),
                               ew::labelled(blobs(labels, 12, 0.3, 6), labels));
